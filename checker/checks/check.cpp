@@ -1,0 +1,38 @@
+#include "checks/check.hpp"
+
+#include <fmt/core.h>
+
+#include "checks/registry.hpp"
+
+namespace flatproof::checks {
+
+RowList Rows::blank_among(std::span<const std::uint32_t> rows, ColumnId column) {
+  RowList blank;
+  const auto cells = filled(column);
+  if (cells.size() == all().size()) return blank;
+  auto cell = cells.begin();
+  for (const std::uint32_t row : rows) {
+    while (cell != cells.end() && cell->row < row) ++cell;
+    if (cell == cells.end() || cell->row != row) blank.push_back(row);
+  }
+  return blank;
+}
+
+void ConditionTest::find_failures(Rows& rows, RowList& failures) const {
+  const spec::Values verdicts = rows.evaluate(condition_);
+  const auto all = rows.all();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (verdicts[i].objects()) failures.push_back(all[i]);
+  }
+}
+
+const spec::Node& Binding::parameter() const {
+  if (!rule.parameter) {
+    const Check& check = check_for(rule);
+    rule.check.fail(fmt::format("{} needs a `parameter`", check.code.name),
+                    fmt::format("for example, parameter = {}", check.parameter));
+  }
+  return *rule.parameter;
+}
+
+}  // namespace flatproof::checks

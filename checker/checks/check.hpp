@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spec/evaluate.hpp"
+#include "spec/spec.hpp"
+#include "value/finding.hpp"
+#include "value/text_set.hpp"
+
+namespace flatproof::checks {
+
+using spec::ColumnId;
+using spec::Scope;
+using RowList = std::vector<std::uint32_t>;
+
+/// The well-formed rows of one table in one batch, a column at a time. Columns are cut and numbers
+/// parsed on demand, and stay valid until another column is asked for.
+class Rows {
+ public:
+  virtual ~Rows() = default;
+
+  [[nodiscard]] virtual std::span<const std::uint32_t> all() const = 0;
+
+  /// In row order, without the blank ones.
+  virtual std::span<const Cell> filled(ColumnId column) = 0;
+
+  /// One for each of `filled(column)`.
+  virtual std::span<const Decimal> numbers(ColumnId column, const NumberFormat& format) = 0;
+
+  /// Valid until the next call.
+  virtual const Scope& scope(std::uint32_t row) = 0;
+
+  /// A value for each of `all()`.
+  virtual spec::Values evaluate(const spec::Expression& expression) = 0;
+
+  /// Those of the ordered `rows` in which `column` is blank.
+  RowList blank_among(std::span<const std::uint32_t> rows, ColumnId column);
+};
+
+/// A check bound to its columns and its parameter. Any thread may run it.
+class Test {
+ public:
+  virtual ~Test() = default;
+
+  /// Appends the rows that fail, in any order.
+  virtual void find_failures(Rows& rows, RowList& failures) const = 0;
+
+  /// Called only for a failure that a report will show.
+  [[nodiscard]] virtual Wording describe(const Scope& row) const = 0;
+
+  /// Two tests of one column with the same identity, if it is not empty, demand the same.
+  [[nodiscard]] virtual std::string identity() const { return {}; }
+};
+
+/// A test that fails where a condition is false or cannot be worked out. If the condition holds a
+/// count or a sum, the engine evaluates it when the group or the record closes.
+class ConditionTest : public Test {
+ public:
+  [[nodiscard]] const spec::Expression& condition() const { return condition_; }
+
+  void find_failures(Rows& rows, RowList& failures) const final;
+
+ protected:
+  void require(spec::Expression condition) { condition_ = std::move(condition); }
+
+ private:
+  spec::Expression condition_;
+};
+
+class Extracts {
+ public:
+  virtual ~Extracts() = default;
+
+  /// The values in one column of an extract. Throws `Error` if there are none to be had.
+  virtual std::shared_ptr<const TextSet> values(const spec::Extract& extract,
+                                                const spec::Node& column) = 0;
+};
+
+/// All that a check needs to build its test for one table.
+struct Binding {
+  const spec::Spec& spec;
+  const spec::Rule& rule;
+  spec::TableId table;
+  std::vector<ColumnId> columns;
+  Extracts& extracts;
+
+  /// Throws `Error` if the rule has none.
+  [[nodiscard]] const spec::Node& parameter() const;
+
+  [[nodiscard]] const spec::Column& column() const { return spec.table(table).columns[columns[0]]; }
+  [[nodiscard]] spec::ColumnRef ref() const { return {table, columns[0]}; }
+};
+
+/// What a rule's `column` is to its check.
+enum class Subject : std::uint8_t {
+  each_column,  // a list is one test for each
+  columns,      // a list is taken together
+  label,        // optional, and need not be a column
+};
+
+/// The one definition of a check.
+struct Check {
+  Code code;
+  Subject subject;
+  std::string_view parameter;  // an example, in TOML; empty if it takes none
+  std::unique_ptr<Test> (*bind)(const Binding& binding);
+  bool layout_only = false;  // a layout's keys imply it, and no rule can name it
+};
+
+template <typename T>
+std::unique_ptr<Test> bind(const Binding& binding) {
+  return std::make_unique<T>(binding);
+}
+
+/// A test of one column.
+class ColumnTest : public Test {
+ protected:
+  explicit ColumnTest(const Binding& binding) : ref_(binding.ref()), name_(binding.column().name) {}
+
+  [[nodiscard]] ColumnId column() const { return ref_.column; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] spec::Field field(const Scope& row) const { return row.field(ref_); }
+
+  /// Fails each filled cell that `accepts` does not.
+  template <typename Accepts>
+  void reject_cells(Rows& rows, RowList& failures, Accepts accepts) const {
+    for (const Cell& cell : rows.filled(column())) {
+      if (!accepts(cell)) [[unlikely]] {
+        failures.push_back(cell.row);
+      }
+    }
+  }
+
+ private:
+  spec::ColumnRef ref_;
+  std::string name_;
+};
+
+}  // namespace flatproof::checks

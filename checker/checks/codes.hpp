@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+
+#include "value/finding.hpp"
+
+// The findings that need no rule: of a file's form, and of its records.
+namespace flatproof::codes {
+
+inline constexpr Code kFieldCount{
+    "FIELD_COUNT", "a delimited row has too few or too many fields",
+    "Each row needs one field for each column of its table, or of the header row. Too many usually "
+    "means a separator inside a value that has no quotes; too few, a line break inside one. No "
+    "field of such a row can be trusted, so none is checked."};
+
+inline constexpr Code kRowLength{
+    "ROW_LENGTH", "a fixed-width row is too short or too long",
+    "A row must be as long as its table's `row_length`, which by default is where the last column "
+    "ends. If the sender trims or adds spaces at the end of rows, set `loose_padding = true`. If "
+    "rows run together with no line ends, set `line_end = \"none\"`."};
+
+inline constexpr Code kUnknownRow{
+    "UNKNOWN_ROW", "a row belongs to no table",
+    "The row matches no table's `starts_with` or `when`. It may be a record that the layout lacks, "
+    "or a damaged one, so every record of the file waits. For title lines use `skip_lines`, and "
+    "for comment lines `comment`."};
+
+inline constexpr Code kUnexpectedRow{
+    "UNEXPECTED_ROW", "a row is out of order",
+    "The row belongs to a table that the `structure` does not allow at this point: a row before it "
+    "is missing, or it is surplus itself. Every record of the file waits, and the totals of the "
+    "groups around it are not judged."};
+
+inline constexpr Code kTruncated{
+    "TRUNCATED", "the file ends too soon",
+    "The `structure` needs more rows, most often a trailer. A transfer was cut off or the sender "
+    "failed part way, so every record waits. Ask for the file again."};
+
+inline constexpr Code kHeaderMismatch{
+    "HEADER_MISMATCH", "the header row does not name the layout's columns",
+    "Columns are matched by name, ignoring case and outer spaces. A missing, repeated or unknown "
+    "name is an error, and every record waits; `heading` gives a column another name in the file, "
+    "and `extra_columns = true` lets unknown ones through. Another order is a warning, because a "
+    "reader that goes by position would break on it."};
+
+inline constexpr Code kUnclosedQuote{
+    "UNCLOSED_QUOTE", "a quoted field never ends",
+    "A field opens with the quote character and nothing closes it, so a reader would swallow the "
+    "rows that follow. flatproof goes on at the next line, and every record waits. If the file "
+    "never quotes its values, set `quote = \"\"`."};
+
+inline constexpr Code kEscapeMisread{
+    "ESCAPE_MISREAD", "a quote or an escape changes where a field ends",
+    "A quote stands inside a value, or an escape character swallows a separator, and readers "
+    "disagree on what such a row holds. The finding points at the character and names the setting "
+    "that reads the row, if one does."};
+
+inline constexpr Code kEncoding{
+    "ENCODING", "the bytes are not text in the layout's encoding",
+    "The file was saved in another encoding, or a column boundary cuts a character in two. Set "
+    "`encoding` to any name that iconv knows, such as \"windows-1252\", \"utf-16\" or \"ibm037\", "
+    "or have the file saved as UTF-8."};
+
+inline constexpr Code kWrongSeparator{
+    "WRONG_SEPARATOR", "the file uses another separator",
+    "The first rows fit the layout when they are split on another character. A spreadsheet saves "
+    "with semicolons in many countries. Rows are counted but not checked, and every record waits."};
+
+inline constexpr Code kEmptyFile{
+    "EMPTY_FILE", "the file has no rows",
+    "Checking nothing is never a pass, so an empty file is an error. A file that holds only its "
+    "header row is a warning; `structure = \"TABLE+\"` makes that an error too."};
+
+inline constexpr Code kEmptyRow{
+    "EMPTY_ROW", "there are empty lines between rows",
+    "Blank lines, and lines of only separators, are skipped and counted. At the end of a file they "
+    "pass in silence. Elsewhere they get one warning a file, since many readers take them for "
+    "rows."};
+
+// The engine gives this one too, for rows of one record that disagree.
+inline constexpr Code kValueMismatch{
+    "VALUE_MISMATCH", "a field is not what the layout says it must be",
+    "The field differs from its `constant` or its `equals`, is not aligned as the layout says, or "
+    "differs from the other rows of its record in one of the record's `columns`. A blank fails "
+    "`constant` and `equals` unless the column has `may_be_blank = true`."};
+
+inline constexpr Code kKey{
+    "KEY", "a record's key is blank",
+    "Every column of `key` in [record] must be filled. A child row with a blank key belongs to no "
+    "known record, so every record waits."};
+
+inline constexpr Code kDuplicate{
+    "DUPLICATE", "two records have the same key",
+    "The key in [record] names one record in a file. The later record waits; where child rows come "
+    "in a file of their own, so does the first, since the children could be either's."};
+
+inline constexpr Code kMissingRow{
+    "MISSING_ROW", "a child row has no parent",
+    "A row in a file of child rows has a key that no record has. Its own record may be there under "
+    "another key and would go without it, so every record waits."};
+
+inline constexpr Code kBuild{
+    "BUILD", "a cell cannot be converted",
+    "A cell that holds child rows must be a JSON list of objects, whose keys are the child table's "
+    "columns."};
+
+inline constexpr std::array kAll{&kFieldCount, &kRowLength,      &kUnknownRow,    &kUnexpectedRow,
+                                 &kTruncated,  &kHeaderMismatch, &kUnclosedQuote, &kEscapeMisread,
+                                 &kEncoding,   &kWrongSeparator, &kEmptyFile,     &kEmptyRow,
+                                 &kKey,        &kDuplicate,      &kMissingRow,    &kBuild};
+
+}  // namespace flatproof::codes

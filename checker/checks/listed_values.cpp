@@ -1,0 +1,54 @@
+#include "checks/listed_values.hpp"
+
+#include <fmt/core.h>
+
+#include "checks/near_miss.hpp"
+
+namespace flatproof::checks {
+
+ListedValues values_in_list(const Binding& binding) {
+  const spec::Node list = spec::structured(binding.parameter());
+  if (list.list().empty()) list.fail("the list is empty, so no value could pass");
+  auto set = std::make_shared<TextSet>();
+  Names names;
+  for (const spec::Node& item : list.list()) {
+    if (item.kind == spec::Node::Kind::decimal) {
+      item.fail("a list is matched as text, so put this in quotes, spelled as in the file");
+    }
+    set->insert(item.text_or_number());
+    names.push_back(item.scalar);
+  }
+  // Naming the few values that pass would tell too much about a sensitive one that nearly did.
+  if (binding.column().sensitive) return {set, "in the list"};
+  return {set, (names.size() > 1 ? "one of " : "") + listed(names, "or")};
+}
+
+ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
+  spec::Node view = parameter.get("view");
+  if (view.kind == spec::Node::Kind::table) {
+    view.allow_only({"prefix", "suffix"});
+    view.scalar = view.get("prefix").name() + "_" + view.get("suffix").name();
+    view.kind = spec::Node::Kind::text;
+  }
+  Names names;
+  for (const spec::Extract& extract : binding.spec.extracts) names.push_back(extract.name);
+  if (names.empty()) {
+    view.fail(fmt::format("unknown extract `{}`", view.name()),
+              fmt::format("add [extracts.{}], with its `file`", view.name()));
+  }
+  const spec::Extract& extract = binding.spec.extracts[view.index_in(names, "extract")];
+  return {binding.extracts.values(extract, parameter.get("column")),
+          "in the extract " + extract.name};
+}
+
+void Membership::find_failures(Rows& rows, RowList& failures) const {
+  reject_cells(rows, failures,
+               [&set = *values_.set](const Cell& cell) { return set.contains(Key(cell)); });
+}
+
+Wording Membership::describe(const Scope& row) const {
+  return {Message("{} `{}` is not {}", name(), field(row).datum(), values_.description),
+          near_miss(field(row).text, [&](auto text) { return values_.holds(text); })};
+}
+
+}  // namespace flatproof::checks

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "checks/check.hpp"
+
+namespace flatproof::checks {
+
+/// The values that a field may have, and where they come from.
+struct ListedValues {
+  std::shared_ptr<const TextSet> set;
+  std::string description;  // completes "is not ..."
+
+  [[nodiscard]] bool holds(std::string_view text) const { return set->contains(Key(text)); }
+};
+
+/// From a parameter that is a list.
+[[nodiscard]] ListedValues values_in_list(const Binding& binding);
+
+/// From a parameter with `view` and `column`.
+[[nodiscard]] ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter);
+
+/// A field must be one of the values, letter case included.
+class Membership : public ColumnTest {
+ public:
+  Membership(const Binding& binding, ListedValues values)
+      : ColumnTest(binding), values_(std::move(values)) {}
+
+  void find_failures(Rows& rows, RowList& failures) const override;
+  [[nodiscard]] Wording describe(const Scope& row) const override;
+
+ private:
+  ListedValues values_;
+};
+
+}  // namespace flatproof::checks

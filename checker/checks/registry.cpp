@@ -1,0 +1,56 @@
+#include "checks/registry.hpp"
+
+#include "checks/codes.hpp"
+
+namespace flatproof::checks {
+
+// One line a check, in the order of the manual.
+#define FLATPROOF_CHECKS(CHECK) \
+  CHECK(kRequired)              \
+  CHECK(kRequiredAny)           \
+  CHECK(kMaxSize)               \
+  CHECK(kExactSize)             \
+  CHECK(kAllowedCharacters)     \
+  CHECK(kRegex)                 \
+  CHECK(kDate)                  \
+  CHECK(kType)                  \
+  CHECK(kInList)                \
+  CHECK(kDependentFieldNonNull) \
+  CHECK(kDependentFieldNull)    \
+  CHECK(kLookup)                \
+  CHECK(kLookupList)            \
+  CHECK(kBalanced)              \
+  CHECK(kSumEquals)             \
+  CHECK(kMinChildren)           \
+  CHECK(kUnique)                \
+  CHECK(kAssert)                \
+  CHECK(kEntitlement)           \
+  CHECK(kValueMismatch)         \
+  CHECK(kTrailerMismatch)
+
+#define FLATPROOF_DECLARE(name) extern const Check name;
+#define FLATPROOF_ADDRESS(name) &(name),
+
+FLATPROOF_CHECKS(FLATPROOF_DECLARE)
+
+std::span<const Check* const> all_checks() {
+  static constexpr std::array kChecks{FLATPROOF_CHECKS(FLATPROOF_ADDRESS)};
+  return kChecks;
+}
+
+const Check& check_for(const spec::Rule& rule) {
+  Names names;
+  for (const Check* check : all_checks()) {
+    names.emplace_back(check->layout_only && !rule.from_layout ? "" : check->code.name);
+  }
+  return *all_checks()[rule.check.index_in(names, "check")];
+}
+
+std::vector<const Code*> all_codes() {
+  std::vector<const Code*> all;
+  for (const Check* check : all_checks()) all.push_back(&check->code);
+  all.insert(all.end(), codes::kAll.begin(), codes::kAll.end());
+  return all;
+}
+
+}  // namespace flatproof::checks

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "checks/check.hpp"
+
+namespace flatproof::checks {
+
+[[nodiscard]] std::span<const Check* const> all_checks();
+
+/// Throws `Error` if the rule names no check.
+[[nodiscard]] const Check& check_for(const spec::Rule& rule);
+
+/// Every code that a finding can have: the checks', then the engine's.
+[[nodiscard]] std::vector<const Code*> all_codes();
+
+}  // namespace flatproof::checks

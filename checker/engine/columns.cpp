@@ -1,0 +1,142 @@
+#include "engine/columns.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "read/cut.hpp"
+
+namespace flatproof::engine {
+
+using Op = spec::Expression::Op;
+using spec::Value;
+
+void RowInputs::read(const spec::Expression& leaf, std::span<Value> values) {
+  const bool is_linked = leaf.op == Op::column && leaf.column.reach == spec::Reach::enclosing &&
+                         typed_.host == nullptr;
+  if (!is_linked) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) values[i] = RowView(typed_, rows_[i]).read(leaf);
+    return;
+  }
+  // Long runs of rows share the row that encloses them.
+  const File& file = *typed_.file;
+  const std::uint32_t* links =
+      &typed_.links[file.layout_plan().link_of(link_for(file.spec(), leaf.column))];
+  const std::size_t stride = typed_.link_count();
+  std::uint32_t last_link = kNone;
+  Value value = Value::blank(leaf.type);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    const std::uint32_t link = links[rows_[i] * stride];
+    if (link != std::exchange(last_link, link)) value = RowView(typed_, rows_[i]).read(leaf);
+    values[i] = value;
+  }
+}
+
+void Columns::reset(const TypedBatch& typed, TableId table, spec::Scratch& scratch) {
+  typed_ = &typed;
+  table_ = table;
+  scratch_ = &scratch;
+  rows_ = typed.rows_of[table];
+  malformed_.clear();
+  if (rows_.empty()) return;
+
+  if (std::ranges::find(typed.sound, 0) != typed.sound.end()) {
+    sound_.clear();
+    for (const std::uint32_t row : rows_) {
+      if (typed.sound[row] != 0) {
+        sound_.push_back(row);
+      } else {
+        malformed_.push_back(row);
+      }
+    }
+    rows_ = sound_;
+  }
+  revisited_.resize(typed.file->spec().table(table).columns.size());
+  for (Cut& each : revisited_) each.column = kNone;
+  passing_.column = kNone;
+}
+
+Columns::Cut& Columns::cut(ColumnId id) {
+  const File& file = *typed_->file;
+  Cut& cut = file.plan.tables[table_].revisited[id] && !rows_.empty() ? revisited_[id] : passing_;
+  if (std::exchange(cut.column, id) == id && !rows_.empty()) return cut;
+
+  const spec::Table& table = file.spec().table(table_);
+  const spec::Column& column = table.columns[id];
+  cut.format.reset();
+  cut.cells.resize(rows_.size());
+  if (column.absent) {
+    cut.cells.clear();
+  } else if (file.is_fixed(table)) {
+    cut.cells.resize(
+        read::cut_span(typed_->batch, rows_, column.span, column.padding, cut.cells.data()));
+  } else {
+    cut.cells.resize(
+        read::cut_field(typed_->batch, rows_, file.field_index(table, id), cut.cells.data()));
+  }
+  return cut;
+}
+
+std::span<const Cell> Columns::filled(ColumnId column) { return cut(column).cells; }
+
+std::span<const Decimal> Columns::numbers(ColumnId column, const NumberFormat& format) {
+  Cut& found = cut(column);
+  if (found.format != format) {
+    found.format = format;
+    found.numbers.resize(found.cells.size());
+    parse_numbers(found.cells, format, found.numbers.data());
+  }
+  return found.numbers;
+}
+
+spec::Values Columns::evaluate(const spec::Expression& expression) {
+  return spec::evaluate(expression, *this, *scratch_);
+}
+
+void Columns::read(const spec::Expression& leaf, std::span<Value> values) {
+  const bool is_own_column =
+      leaf.op == Op::column && leaf.column.reach != spec::Reach::enclosing &&
+      (leaf.column.table == table_ || !typed_->file->spec().table(leaf.column.table).is_variant);
+  if (is_own_column && leaf.column.reach == spec::Reach::own) return read_own(leaf, values);
+  if (is_own_column && typed_->host == nullptr) return read_previous(leaf, values);
+  RowInputs(*typed_, rows_).read(leaf, values);
+}
+
+void Columns::read_own(const spec::Expression& leaf, std::span<Value> values) {
+  const ColumnId id = leaf.column.column;
+  const spec::Column& column = typed_->file->spec().table(table_).columns[id];
+  const auto cells = filled(id);
+  const auto spread = [&](auto value_of_cell) {
+    if (cells.size() == rows_.size()) {
+      for (std::size_t i = 0; i < cells.size(); ++i) values[i] = value_of_cell(i);
+      return;
+    }
+    std::ranges::fill(values, Value::blank(leaf.type));
+    for (std::size_t i = 0, at = 0; i < cells.size(); ++i) {
+      while (rows_[at] != cells[i].row) ++at;
+      values[at] = value_of_cell(i);
+    }
+  };
+  if (leaf.type == spec::Type::text) {
+    spread([&](std::size_t i) { return Value::of_text(cells[i].text()); });
+  } else if (leaf.type == spec::Type::number) {
+    spread([parsed = numbers(id, column.number)](std::size_t i) { return Value::of(parsed[i]); });
+  } else {
+    spread([&](std::size_t i) { return spec::value_of({&column, cells[i].text()}, leaf.type); });
+  }
+}
+
+/// The previous row is nearly always the one before it here, whose value is at hand.
+void Columns::read_previous(const spec::Expression& leaf, std::span<Value> values) {
+  read_own(leaf, values);
+  const File& file = *typed_->file;
+  const std::uint32_t* links =
+      &typed_->links[file.layout_plan().link_of(link_for(file.spec(), leaf.column))];
+  const std::size_t stride = typed_->link_count();
+  for (std::size_t i = rows_.size(); i-- > 0;) {
+    const std::uint32_t link = links[rows_[i] * stride];
+    const bool adjacent = i > 0 && link == rows_[i - 1] + TypedBatch::kFirstRow;
+    values[i] = adjacent ? values[i - 1] : RowView(*typed_, rows_[i]).read(leaf);
+  }
+}
+
+}  // namespace flatproof::engine

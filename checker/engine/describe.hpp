@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/locate.hpp"
+
+// The words for what is wrong with a row as a whole.
+namespace flatproof::engine {
+
+[[nodiscard]] const Code& code_of_malformed(const RowView& row);
+void describe_malformed(const RowView& row, const Locator& locator, Finding& finding);
+
+/// `table` is the one whose marker it has, if any; `state` is where the structure stood before it.
+void describe_misplaced(const RowView& row, std::optional<TableId> table,
+                        spec::Structure::StateId state, Finding& finding);
+
+/// Says which rows would have let the file end.
+[[nodiscard]] Wording describe_truncation(const File& file, spec::Structure::StateId state,
+                                          bool ends_mid_row);
+
+}  // namespace flatproof::engine

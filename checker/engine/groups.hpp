@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "engine/recorder.hpp"
+#include "engine/work.hpp"
+
+namespace flatproof::engine {
+
+/// The totals of the open groups of a file, and the rows that wait for them.
+class Groups {
+ public:
+  Groups(const File& file, Recorder& recorder);
+
+  void begin_batch(const Work& work);
+  void cross(const Work& work, const Boundary& boundary);
+  void defer(const Work& work, std::uint32_t row, plan::RuleId rule, Recorder::RecordId record);
+
+  /// Copies the rows that are still waiting, before the batch is reused.
+  void end_batch(const Work& work);
+
+  /// Closes all that is open. The totals of a file that was cut off are not judged.
+  void end_file(bool complete);
+
+ private:
+  struct Pending {
+    std::shared_ptr<const TypedBatch> kept;  // null while the row is in the batch in hand
+    std::uint32_t row;
+    plan::RuleId rule;
+    Recorder::RecordId record;
+  };
+
+  struct Open {
+    std::vector<Decimal> totals;
+    std::vector<Pending> pending;
+    std::size_t stretch = 0;  // in the batch in hand
+  };
+
+  void close(std::uint32_t extent, const TypedBatch* in_hand);
+
+  const File& file_;
+  Recorder& recorder_;
+  std::vector<Open> open_;  // by extent
+  spec::Scratch scratch_;
+};
+
+/// Whether a rule with totals fails for one row or record.
+[[nodiscard]] bool fails(const plan::Rule& rule, const spec::Scope& scope, spec::Scratch& scratch);
+
+}  // namespace flatproof::engine

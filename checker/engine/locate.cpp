@@ -1,0 +1,144 @@
+#include "engine/locate.hpp"
+
+#include <algorithm>
+
+#include "checks/unique.hpp"
+
+namespace flatproof::engine {
+namespace {
+
+std::optional<Datum> record_name(const RowView& row) {
+  const spec::Spec& spec = row.file().spec();
+  if (!spec.record || row.role() == Role::control) return std::nullopt;
+  const spec::Layout& layout = row.file().layout();
+  if (spec.record->key.empty()) return Datum(std::to_string(row.records_so_far()), false);
+
+  std::optional<RowView> keyed = row;
+  if (!layout.keyed_table && row.role() == Role::child) {
+    keyed = row.follow({spec.record->root, 0, spec::Reach::enclosing});
+  }
+  if (!keyed || (!keyed->sound() && layout.has_sensitive)) return std::nullopt;
+  const Datum name = checks::key_datum(keyed->lenient(), keyed->table().base,
+                                       layout.keyed_table ? layout.key : spec.record->key);
+  return is_blank(name.text(Reveal::values)) ? std::nullopt : std::optional(name);
+}
+
+}  // namespace
+
+Locator::Locator(const RowView& row, bool with_excerpt)
+    : row_(row),
+      outer_(row.outermost()),
+      text_(outer_.typed().batch.text(outer_.row())),
+      with_excerpt_(with_excerpt) {}
+
+const read::PlainRow& Locator::written() const {
+  thread_local read::PlainRow plain;
+  if (written_ == nullptr && read::read_plainly(text_, true, row_.file().framing, plain))
+    written_ = &plain;
+  return plain;
+}
+
+ByteRange Locator::bytes_of(spec::Span span) const {
+  const std::string_view slice = outer_.typed().batch.slice(outer_.row(), span);
+  const auto begin = static_cast<std::size_t>(slice.data() - text_.data());
+  return {begin, begin + slice.size()};
+}
+
+ByteRange Locator::bytes_of_column(ColumnId id) const {
+  const spec::Table& table = outer_.table();
+  if (row_.file().is_fixed(table)) return bytes_of(table.columns[id].span);
+  const auto& fields = written().fields;
+  const std::uint32_t index = row_.file().field_index(table, id);
+  if (index >= fields.size()) return {text_.size(), text_.size()};
+  return {fields[index].begin, table.columns[id].takes_rest ? text_.size() : fields[index].end};
+}
+
+std::vector<ByteRange> Locator::secret_ranges() const {
+  if (!row_.file().layout().has_sensitive) return {};
+  if (!outer_.has_table() || !outer_.sound()) return {{0, text_.size()}};
+
+  // What the layout does not describe might be anything, so only its plain columns are shown.
+  const spec::Table& table = outer_.table();
+  std::vector<ByteRange> open{{0, table.starts_with.size()}};
+  std::vector<ByteRange> secret;
+  for (ColumnId id = 0; id < table.columns.size(); ++id) {
+    if (!table.columns[id].absent)
+      (table.columns[id].sensitive ? secret : open).push_back(bytes_of_column(id));
+  }
+  std::ranges::sort(open, {}, &ByteRange::begin);
+  std::size_t reached = 0;
+  for (const ByteRange& range : open) {
+    if (range.begin > reached) secret.push_back({reached, range.begin});
+    reached = std::max(reached, range.end);
+  }
+  secret.push_back({reached, text_.size()});
+  std::ranges::sort(secret, {}, &ByteRange::begin);
+  return secret;
+}
+
+Datum Locator::masked(ByteRange range) const {
+  Datum datum;
+  const auto append = [&](std::size_t end, bool sensitive) {
+    end = std::clamp(end, range.begin, range.end);
+    datum += Datum(text_.substr(range.begin, end - range.begin), sensitive);
+    range.begin = end;
+  };
+  for (const ByteRange& secret : secret_ranges()) {
+    append(secret.begin, false);
+    append(secret.end, true);
+  }
+  append(range.end, false);
+  return datum;
+}
+
+void Locator::at_bytes(Finding& finding, ByteRange range) const {
+  const spec::Framing& framing = row_.file().framing;
+  finding.file = row_.file().name;
+  finding.line = outer_.typed().batch.line(outer_.row());
+  if (row_.has_table()) {
+    finding.table = row_.table().name;
+    finding.row = row_.row_in_table();
+    finding.record = record_name(outer_);
+  }
+
+  // A quoted field can hold line ends, so the line is the one on which the range starts.
+  ByteRange line{0, text_.size()};
+  if (framing.format == spec::Format::delimited && framing.line_end == spec::LineEnd::usual) {
+    line.begin = text_.substr(0, range.begin).find_last_of("\r\n") + 1;
+    line.end = with_excerpt_ ? std::min(text_.find_first_of("\r\n", range.begin), text_.size()) : 0;
+    finding.line += read::count_line_ends(text_.substr(0, line.begin), framing);
+  }
+  const read::Row& row = outer_.row();
+  if (row.mapped) {
+    const auto starts = std::span(outer_.typed().batch.bounds).subspan(row.first_bound, row.width);
+    finding.position =
+        1 + (std::ranges::lower_bound(starts, row.begin + range.begin) - starts.begin());
+  } else {
+    finding.position = 1 + count_characters(text_.substr(line.begin, range.begin - line.begin));
+  }
+  if (!with_excerpt_) return;
+  range.end = std::min(range.end, line.end);
+  finding.excerpt = {masked({line.begin, range.begin}), masked(range),
+                     masked({range.end, line.end})};
+}
+
+void Locator::at_row(Finding& finding) const {
+  const bool is_inner = row_.typed().host != nullptr;
+  at_bytes(finding,
+           is_inner ? bytes_of_column(row_.table().host_column) : ByteRange{0, text_.size()});
+}
+
+void Locator::at_column(Finding& finding, ColumnId column) const {
+  if (row_.typed().host != nullptr) {
+    at_row(finding);
+  } else {
+    at_bytes(finding, bytes_of_column(column));
+    if (row_.file().is_fixed(row_.table()))
+      finding.position = row_.table().columns[column].span.offset + 1;
+  }
+  const spec::Field field = row_.own_field(column);
+  finding.column = field.column->name;
+  if (field.readable) finding.value = field.datum();
+}
+
+}  // namespace flatproof::engine

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "engine/row_view.hpp"
+#include "value/finding.hpp"
+
+namespace flatproof::engine {
+
+/// Bytes of a row as it is written.
+struct ByteRange {
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// Gives a finding its place: file, line, position, table, row, column, value and excerpt.
+/// All that it shows of a row passes through here, and is masked here.
+class Locator {
+ public:
+  Locator(const RowView& row, bool with_excerpt);
+
+  void at_row(Finding& finding) const;
+  void at_column(Finding& finding, ColumnId column) const;
+  void at_rule(Finding& finding, const plan::Rule& rule) const {
+    rule.columns.empty() ? at_row(finding) : at_column(finding, rule.columns[0]);
+  }
+  void at_bytes(Finding& finding, ByteRange range) const;
+
+  /// The row's fields as they are written. Only for a delimited row.
+  [[nodiscard]] const read::PlainRow& written() const;
+
+  [[nodiscard]] ByteRange bytes_of(spec::Span span) const;
+  [[nodiscard]] ByteRange bytes_of_column(ColumnId column) const;
+
+  /// Some of the row's text, for a message about a row whose fields are in doubt.
+  [[nodiscard]] Datum datum(ByteRange range) const { return masked(range); }
+
+ private:
+  [[nodiscard]] std::vector<ByteRange> secret_ranges() const;
+  [[nodiscard]] Datum masked(ByteRange range) const;
+
+  RowView row_;
+  RowView outer_;  // the row of the file that it is, or is inside
+  std::string_view text_;
+  bool with_excerpt_;
+  mutable const read::PlainRow* written_ = nullptr;
+};
+
+}  // namespace flatproof::engine

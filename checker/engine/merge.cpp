@@ -1,0 +1,247 @@
+#include "engine/merge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "checks/codes.hpp"
+#include "checks/unique.hpp"
+#include "engine/describe.hpp"
+#include "value/json_cell.hpp"
+
+namespace flatproof::engine {
+namespace {
+
+using Kind = Fault::Kind;
+
+bool is_on_grouped_root(const plan::Plan& plan, const plan::Rule& rule) {
+  return plan.spec.table(rule.table).origin == spec::Origin::grouped;
+}
+
+}  // namespace
+
+Merger::Merger(const File& file, Records& records, Recorder& recorder)
+    : file_(file),
+      records_(records),
+      recorder_(recorder),
+      groups_(file, recorder),
+      seen_(file.plan.unique_rules.size()),
+      embedded_rows_(file.spec().tables.size()) {}
+
+void Merger::merge(Work& work) {
+  const read::Batch& batch = work.typed.batch;
+  for (const auto& [line, kind] : batch.skipped) {
+    if (kind == read::SkippedLine::Kind::empty && first_empty_line_ == 0)
+      first_empty_line_ = batch.first_line + line;
+    if (kind == read::SkippedLine::Kind::ctrl_z && !file_.framing.allows_ctrl_z)
+      ctrl_z_line_ = batch.first_line + line;
+  }
+  for (TableId id = 0; id < work.embedded.size(); ++id) {
+    if (!work.embedded[id]) continue;
+    TypedBatch& inner = work.embedded[id]->typed;
+    inner.rows_before_of[id] =
+        std::exchange(embedded_rows_[id], embedded_rows_[id] + inner.batch.owned);
+  }
+
+  const auto sorted = static_cast<std::ptrdiff_t>(work.faults.size());
+  records_.merge(work);
+  for (std::size_t i = 0; i < seen_.size(); ++i) find_repeats(work, i);
+  std::sort(work.faults.begin() + sorted, work.faults.end());
+  std::inplace_merge(work.faults.begin(), work.faults.begin() + sorted, work.faults.end());
+
+  groups_.begin_batch(work);
+  auto boundary = work.boundaries.begin();
+  const auto advance_to = [&](std::uint32_t row) {
+    for (; boundary != work.boundaries.end() && boundary->row <= row; ++boundary)
+      groups_.cross(work, *boundary);
+    report_skipped_lines_before(batch.line(batch.rows[row]));
+  };
+  for (const Fault& fault : work.faults) {
+    advance_to(fault.row);
+    report(work, fault);
+  }
+  if (work.size() == 0) return;
+  advance_to(work.size() - 1);
+  groups_.end_batch(work);
+  last_line_ = batch.line(batch.rows[work.size() - 1]);
+  ends_mid_row_ = work.ends_mid_row;
+  if (batch.is_last && work.typed.tables.back() != TypedBatch::kNoTable)
+    last_row_ = keep_row(work.typed, work.size() - 1, true);
+}
+
+void Merger::find_repeats(Work& work, std::size_t index) {
+  const plan::RuleId id = file_.plan.unique_rules[index];
+  const plan::Rule& rule = file_.plan.rules[id];
+  const bool only_first_rows = is_on_grouped_root(file_.plan, rule);
+  const TableId table = plan::rows_table(file_.spec(), rule.table);
+  const std::uint32_t* host_rows =
+      work.embedded[table] ? work.embedded[table]->typed.host_rows.data() : nullptr;
+  const read::Batch& batch = work.typed.batch;
+  const KeyList& list = work.unique_keys[index];
+  auto& [keys, lines] = seen_[index];
+  for (std::size_t i = 0; i < list.rows.size(); ++i) {
+    keys.prefetch(list.hashes[std::min(i + KeyTable::kPrefetchDistance, list.rows.size() - 1)]);
+    const std::uint32_t row = list.rows[i];
+    if (only_first_rows && !records_.starts_record(work, row)) continue;
+    const std::uint32_t key = keys.insert(list.keys[i], list.hashes[i]);
+    if (key == lines.size()) {
+      lines.append() = batch.line(batch.rows[host_rows != nullptr ? host_rows[row] : row]);
+    } else {
+      work.faults.emplace_back(work.fault_at(table, row, Kind::rule, id)).detail = lines[key];
+    }
+  }
+}
+
+void Merger::report(const read::Problem& problem) {
+  recorder_.report(*problem.code, problem.severity, kNone, std::nullopt, [&](Finding& finding) {
+    finding.file = file_.name;
+    finding.line = problem.line;
+    finding.wording = problem.wording;
+    finding.spec = file_.layout().place;
+  });
+  warned_of_empty_ |= problem.code == &codes::kEmptyRow;
+}
+
+void Merger::report_skipped_lines_before(std::uint64_t line) {
+  if (first_empty_line_ == 0 || first_empty_line_ > line || warned_of_empty_) return;
+  report({&codes::kEmptyRow,
+          Severity::warning,
+          first_empty_line_,
+          {Message("this empty line was skipped, as are any later ones"),
+           Message("code that reads the file must skip them too")}});
+}
+
+void Merger::report(const Work& work, const Fault& fault) {
+  const Recorder::RecordId record = records_.record_of(work, fault.row);
+  const RowView row = work.view(fault);
+  const auto locator = [&] { return Locator(row, recorder_.wants_excerpts()); };
+  switch (fault.kind) {
+    case Kind::pending:
+      return groups_.defer(work, fault.row, fault.subject, record);
+    case Kind::rule:
+      return report_rule(work, fault, record);
+    case Kind::unknown_row:
+    case Kind::unexpected_row: {
+      const auto table =
+          fault.kind == Kind::unknown_row ? std::nullopt : std::optional(to_u32(fault.detail));
+      return recorder_.report(table ? codes::kUnexpectedRow : codes::kUnknownRow, Severity::error,
+                              table.value_or(kNone), std::nullopt, [&](Finding& finding) {
+                                locator().at_row(finding);
+                                describe_misplaced(
+                                    row, table,
+                                    static_cast<spec::Structure::StateId>(fault.subject), finding);
+                              });
+    }
+    case Kind::malformed: {
+      const Code& code = code_of_malformed(row);
+      return recorder_.report(
+          code, Severity::error, row.table_id(),
+          &code == &codes::kUnclosedQuote ? std::nullopt : record,
+          [&](Finding& finding) { describe_malformed(row, locator(), finding); });
+    }
+    case Kind::bad_json:
+      return recorder_.report(
+          codes::kBuild, Severity::error, fault.subject, record, [&](Finding& finding) {
+            const spec::Table& table = file_.spec().table(fault.subject);
+            locator().at_column(finding, table.host_column);
+            const auto problem = JsonCell().read(row.own_field(table.host_column).text);
+            finding.wording = {Message("{} must be a JSON list of {} objects, but {}",
+                                       finding.column, table.name,
+                                       problem.value_or("an object has a key twice"))};
+            finding.spec = table.place;
+          });
+    default:
+      return report_key(work, fault, record);
+  }
+}
+
+void Merger::report_rule(const Work& work, const Fault& fault, Recorder::RecordId record) {
+  const plan::Rule& rule = file_.plan.rules[fault.subject];
+  const bool on_root = is_on_grouped_root(file_.plan, rule);
+  if (on_root && !records_.starts_record(work, fault.row)) return;
+  recorder_.report(fault.subject, record, [&](Finding& finding) {
+    const RowView row = work.view(fault);
+    Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);
+    if (on_root) finding.row = *record + 1;
+    finding.wording = rule.test->describe(row);
+    if (rule.timing == plan::Timing::key) {
+      finding.wording.message =
+          Message("{} is already on line {}", finding.wording.message, fault.detail);
+    }
+    if (fault.inner_table != kNone) {
+      const spec::Column& cell = row.outermost().table().columns[row.table().host_column];
+      finding.wording.message =
+          Message("in item {} of {}, {}", row.sequence(), cell.name, finding.wording.message);
+    }
+  });
+}
+
+void Merger::report_key(const Work& work, const Fault& fault, Recorder::RecordId record) {
+  const Code* code = &codes::kValueMismatch;
+  if (fault.kind == Kind::blank_key) code = &codes::kKey;
+  if (fault.kind == Kind::duplicate) code = &codes::kDuplicate;
+  if (fault.kind == Kind::missing_row) code = &codes::kMissingRow;
+  const RowView row(work.typed, fault.row);
+  const bool names_column = fault.kind == Kind::blank_key || fault.kind == Kind::disagrees;
+  const auto& key = file_.layout().keyed_table ? file_.layout().key : file_.spec().record->key;
+  const ColumnId column = names_column ? fault.subject : key[0];
+
+  recorder_.report(*code, Severity::error, row.table_id() << 16U | column, record,
+                   [&](Finding& finding) {
+                     Locator(row, recorder_.wants_excerpts()).at_column(finding, column);
+                     finding.spec = file_.spec().record->place;
+                     const std::string& root = file_.spec().table(file_.spec().record->root).name;
+                     const Datum name = checks::key_datum(row, row.table().base, key);
+                     Message& message = finding.wording.message;
+                     if (fault.kind == Kind::blank_key) {
+                       message = Message("{} is blank, so the row {}", finding.column,
+                                         record ? "has no key" : "belongs to no " + root);
+                     } else if (fault.kind == Kind::duplicate) {
+                       message = Message("the key `{}` is already on line {}", name, fault.detail);
+                     } else if (fault.kind == Kind::missing_row) {
+                       message = Message("no {} has the key `{}`", root, name);
+                     } else {
+                       const auto id = to_u32(fault.detail);
+                       message = Message("{} is `{}`, but the {} that starts on line {} has `{}`",
+                                         finding.column, *finding.value, root, records_.line_of(id),
+                                         records_.shared_value(id, column).datum());
+                     }
+                   });
+}
+
+bool Merger::finish(const Typer& typer) {
+  const bool has_rows = last_line_ > 0;
+  const bool complete =
+      has_rows ? typer.may_end() && !ends_mid_row_ : file_.header.present && typer.may_end();
+  groups_.end_file(complete);
+  if (ctrl_z_line_ > 0) {
+    report(
+        {&codes::kUnknownRow,
+         Severity::error,
+         ctrl_z_line_,
+         {Message("the line holds only the byte 0x1A (Ctrl-Z), an old mark for the end of a file"),
+          Message("set ctrl_z = true to allow it")}});
+  }
+  if (!has_rows) {
+    report({&codes::kEmptyFile,
+            complete ? Severity::warning : Severity::error,
+            1,
+            {file_.header.present ? Message("the file has a header row, but no data")
+                                  : Message("the file is empty")}});
+  } else if (!complete) {
+    recorder_.report(codes::kTruncated, Severity::error, kNone, std::nullopt,
+                     [&](Finding& finding) {
+                       finding.file = file_.name;
+                       finding.line = last_line_;
+                       if (last_row_) {
+                         const std::size_t end = last_row_->batch.rows[0].size;
+                         Locator(RowView(*last_row_, 0), recorder_.wants_excerpts())
+                             .at_bytes(finding, {end, end});
+                       }
+                       finding.wording = describe_truncation(file_, typer.state(), ends_mid_row_);
+                       finding.spec = file_.layout().structure.place;
+                     });
+  }
+  return complete;
+}
+
+}  // namespace flatproof::engine

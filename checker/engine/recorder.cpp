@@ -1,0 +1,74 @@
+#include "engine/recorder.hpp"
+
+namespace flatproof::engine {
+
+Recorder::Recorder(const plan::Plan& plan, FindingSink& sink) : plan_(plan), sink_(sink) {
+  for (const plan::Rule& rule : plan.rules) kinds_.push_back({rule.code, rule.severity, kNone});
+}
+
+std::size_t Recorder::kind_of(const Code& code, Severity severity, std::uint32_t topic) {
+  for (std::size_t id = plan_.rules.size(); id < kinds_.size(); ++id) {
+    if (kinds_[id].code == &code && kinds_[id].severity == severity && kinds_[id].topic == topic)
+      return id;
+  }
+  kinds_.push_back({&code, severity, topic});
+  return kinds_.size() - 1;
+}
+
+void Recorder::emit(std::size_t id, const std::function<void(Finding&)>& fill) {
+  Finding finding;
+  finding.code = kinds_[id].code->name;
+  finding.severity = kinds_[id].severity;
+  finding.kind = id;
+  fill(finding);
+  if (id < plan_.rules.size()) {
+    const plan::Rule& rule = plan_.rules[id];
+    finding.table = plan_.spec.table(rule.table).name;
+    finding.column = rule.label;
+    finding.spec = rule.source->place;
+    finding.rule = rule.source->id;
+    if (!rule.source->message.empty()) {
+      // The rule's own words lead; ours still say what was found.
+      const auto& [ours, help] = finding.wording;
+      finding.wording = {Message("{}", rule.source->message),
+                         help.empty() ? ours : Message("{}; {}", ours, help)};
+    }
+  }
+  kinds_[id].wanted = sink_.add(finding);
+}
+
+void Recorder::hold(RecordId record) {
+  all_wait_ |= !record;
+  if (all_wait_) return;
+  if (*record >= waits_.size()) waits_.resize(*record + *record / 2 + 1);
+  if (!waits_[*record]) ++waiting_;
+  waits_[*record] = true;
+}
+
+void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
+  ++summary_.files;
+  summary_.rows += rows;
+  summary_.skipped += skipped;
+}
+
+void Recorder::count_records(std::uint64_t records) {
+  summary_.records += records;
+  summary_.waiting += all_wait_ ? records : waiting_;
+  summary_.files_held += all_wait_ ? 1 : 0;
+  waits_.clear();
+  waiting_ = 0;
+  all_wait_ = false;
+}
+
+Summary Recorder::summary() const {
+  Summary summary = summary_;
+  for (const Kind& kind : kinds_) {
+    summary.by_kind.push_back(kind.count);
+    if (kind.count == 0) continue;
+    summary.by_code[kind.code->name] += kind.count;
+    (kind.severity == Severity::error ? summary.errors : summary.warnings) += kind.count;
+  }
+  return summary;
+}
+
+}  // namespace flatproof::engine

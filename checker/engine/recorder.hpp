@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/row_view.hpp"
+#include "value/finding.hpp"
+
+namespace flatproof::engine {
+
+/// Counts every finding, keeps track of which records wait, and passes on the findings that the
+/// sink still wants. A finding is built only if it will be shown.
+class Recorder {
+ public:
+  /// The record of a finding, by its number from 0; or none, for a finding on the file as a whole.
+  using RecordId = std::optional<std::uint64_t>;
+
+  Recorder(const plan::Plan& plan, FindingSink& sink);
+
+  [[nodiscard]] bool wants_excerpts() const { return sink_.wants_excerpts(); }
+
+  /// `fill` gives the finding its place and its words.
+  template <typename Fill>
+  void report(plan::RuleId rule, RecordId record, Fill fill) {
+    report_kind(rule, record, fill);
+  }
+
+  /// Findings of one code and one `topic`, such as a table, are like findings.
+  template <typename Fill>
+  void report(const Code& code, Severity severity, std::uint32_t topic, RecordId record,
+              Fill fill) {
+    report_kind(kind_of(code, severity, topic), record, fill);
+  }
+
+  /// Makes a record wait, or with none all of them.
+  void hold(RecordId record);
+
+  void count_file(std::uint64_t rows, std::uint64_t skipped);
+
+  /// Ends a load: a file, with any files of its child rows.
+  void count_records(std::uint64_t records);
+
+  [[nodiscard]] Summary summary() const;
+
+ private:
+  struct Kind {
+    const Code* code;
+    Severity severity;
+    std::uint32_t topic;
+    std::uint64_t count = 0;
+    bool wanted = true;
+  };
+
+  std::size_t kind_of(const Code& code, Severity severity, std::uint32_t topic);
+
+  template <typename Fill>
+  void report_kind(std::size_t id, RecordId record, Fill fill) {
+    ++kinds_[id].count;
+    if (kinds_[id].severity == Severity::error) hold(record);
+    if (kinds_[id].wanted) emit(id, fill);
+  }
+
+  void emit(std::size_t id, const std::function<void(Finding&)>& fill);
+
+  const plan::Plan& plan_;
+  FindingSink& sink_;
+  std::vector<Kind> kinds_;  // the rules, then the engine's own as they turn up
+  Summary summary_;
+
+  // Of the load in hand.
+  std::vector<bool> waits_;
+  std::uint64_t waiting_ = 0;
+  bool all_wait_ = false;
+};
+
+}  // namespace flatproof::engine

@@ -1,0 +1,97 @@
+#include "engine/row_view.hpp"
+
+#include <algorithm>
+
+namespace flatproof::engine {
+
+using Kind = plan::Link::Kind;
+
+plan::Link link_for(const spec::Spec& spec, const spec::ColumnRef& ref) {
+  return {spec.placed(ref.table),
+          ref.reach == spec::Reach::previous ? Kind::previous : Kind::enclosing};
+}
+
+RowView RowView::lenient() const {
+  RowView view = *this;
+  view.lenient_ = true;
+  return view;
+}
+
+RowView RowView::outermost() const {
+  return typed_->host != nullptr ? RowView(*typed_->host, typed_->host_rows[row_]) : *this;
+}
+
+Role RowView::role() const {
+  const RowView outer = outermost();
+  if (!outer.has_table()) return Role::control;
+  return file().layout().structure.states[outer.typed_->states[outer.row_]].role;
+}
+
+std::uint64_t RowView::row_in_table() const {
+  const auto& rows = typed_->rows_of[table_];
+  return typed_->rows_before_of[table_] + (std::ranges::upper_bound(rows, row_) - rows.begin());
+}
+
+std::uint64_t RowView::records_so_far() const {
+  const RowView outer = outermost();
+  const auto& roots = outer.typed_->roots;
+  return outer.typed_->records_before +
+         (std::ranges::upper_bound(roots, outer.row_) - roots.begin());
+}
+
+spec::Field RowView::own_field(ColumnId id) const {
+  const spec::Table& own = table();
+  const spec::Column& column = own.columns[id];
+  if (!lenient_ && !sound()) return {&column, {}, false};
+  if (column.absent) return {&column, {}};
+  const read::Batch& batch = typed_->batch;
+  if (file().is_fixed(own))
+    return {&column, read::unpadded(batch.slice(row(), column.span), column.padding)};
+  const std::uint32_t index = file().field_index(own, id);
+  return {&column, index < row().width ? batch.field(row(), index) : ""};
+}
+
+std::uint32_t RowView::link(plan::Link link) const {
+  return typed_->links[row_ * typed_->link_count() + file().layout_plan().link_of(link)];
+}
+
+std::optional<RowView> RowView::follow(const spec::ColumnRef& ref) const {
+  if (ref.reach == spec::Reach::own) return *this;
+  const spec::Spec& spec = file().spec();
+  if (typed_->host != nullptr) {
+    if (ref.reach == spec::Reach::previous) {
+      return sequence() > 1 ? std::optional(RowView(*typed_, row_ - 1)) : std::nullopt;
+    }
+    return spec.shares_rows(ref.table, table().host) ? outermost() : outermost().follow(ref);
+  }
+  const plan::Link wanted = link_for(spec, ref);
+  const std::uint32_t value = link(wanted);
+  if (value == TypedBatch::kNoRow) return std::nullopt;
+  RowView found = value == TypedBatch::kCarried
+                      ? RowView(*typed_->carried[file().layout_plan().link_of(wanted)], 0)
+                      : RowView(*typed_, value - TypedBatch::kFirstRow);
+  found.lenient_ = lenient_;
+  return found;
+}
+
+spec::Field RowView::field(const spec::ColumnRef& ref) const {
+  const spec::Table& named = file().spec().table(ref.table);
+  const auto source = follow(ref);
+  // A variant's own columns are blank in the rows of its base and of other variants.
+  if (!source || (named.is_variant && source->table_ != ref.table))
+    return {&named.columns[ref.column], {}};
+  return source->own_field(ref.column);
+}
+
+std::uint64_t RowView::row_number() const {
+  const RowView outer = outermost();
+  return outer.typed_->rows_before + outer.row_ + 1;
+}
+
+std::uint64_t RowView::sequence() const {
+  if (typed_->host == nullptr) return std::uint64_t{link({table().base, Kind::sequence})} + 1;
+  const auto& hosts = typed_->host_rows;
+  return row_ + 1 - (std::ranges::lower_bound(hosts, hosts[row_]) - hosts.begin());
+}
+
+}  // namespace flatproof::engine

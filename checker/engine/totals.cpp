@@ -1,0 +1,156 @@
+// A batch's share of each count and sum, and the rules that can be settled from those shares.
+#include <algorithm>
+#include <numeric>
+
+#include "engine/inspect.hpp"
+
+namespace flatproof::engine {
+namespace {
+
+using spec::Aggregate;
+using Op = spec::Expression::Op;
+
+class Adder {
+ public:
+  Adder(Work& work, const Stretches& stretches, RawVector<Decimal>& totals)
+      : work_(work), stretch_of_(stretches.of_row.data()), totals_(totals.data()) {}
+
+  void add(const Aggregate& total) {
+    if (total.over == Aggregate::Over::lines) {
+      for (std::uint32_t row = 0; row < work_.size(); ++row) ++at(row).units;
+    } else if (total.over == Aggregate::Over::group) {
+      const std::uint32_t extent = work_.file().layout_plan().extent_of_group[total.group];
+      for (const Boundary& boundary : work_.boundaries) {
+        if (boundary.opens && boundary.extent == extent) ++at(boundary.row).units;
+      }
+    } else {
+      for (const TableId table : work_.file().plan.tables[total.table].family)
+        add_rows(total, table);
+    }
+  }
+
+ private:
+  Decimal& at(std::uint32_t row) {
+    return totals_[stretch_of_[host_rows_ != nullptr ? host_rows_[row] : row]];
+  }
+
+  void add_at(std::uint32_t row, const Decimal& amount) {
+    Decimal& total = at(row);
+    total = total + amount;
+  }
+
+  void add_rows(const Aggregate& total, TableId table) {
+    host_rows_ = nullptr;
+    if (const auto& embedded = work_.embedded[table]) {
+      for (const std::uint32_t host : embedded->unreadable_hosts) at(host) = Decimal::unknown();
+      host_rows_ = embedded->typed.host_rows.data();
+    }
+    if (!total.value && !total.where) {
+      for (const std::uint32_t row : work_.batch_of(table).rows_of[table]) ++at(row).units;
+      return;
+    }
+    Columns& columns = work_.columns[table];
+    for (const std::uint32_t row : columns.malformed()) at(row) = Decimal::unknown();
+    if (columns.all().empty()) return;
+    if (!total.where && total.value->op == Op::column &&
+        total.value->column.reach == spec::Reach::own) {
+      add_column(columns, work_.file().spec().table(table), total.value->column.column);
+    } else {
+      add_values(columns, total);
+    }
+  }
+
+  void add_column(Columns& columns, const spec::Table& table, ColumnId column) {
+    const Decimal* number = columns.numbers(column, table.columns[column].number).data();
+    for (const Cell& cell : columns.filled(column)) add_at(cell.row, *number++);
+  }
+
+  void add_values(Columns& columns, const Aggregate& total) {
+    const spec::Values values = columns.evaluate(total.term);
+    const auto rows = columns.all();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const spec::Value& value = values[i];
+      if (value.known()) [[likely]] {
+        add_at(rows[i], value.number());
+      } else if (value.state() != spec::Value::State::blank) {
+        add_at(rows[i], value.failed() ? Decimal::overflow() : Decimal::unknown());
+      }
+    }
+  }
+
+  Work& work_;
+  const std::uint32_t* stretch_of_;
+  Decimal* totals_;
+  const std::uint32_t* host_rows_ = nullptr;
+};
+
+/// Rows whose group opened and closed in this batch, so that their totals are complete.
+class ClosedRows : public RowInputs {
+ public:
+  ClosedRows(const Work& work, std::span<const std::uint32_t> rows, std::uint32_t extent)
+      : RowInputs(work.typed, rows),
+        rows_(rows),
+        extent_(work.file().layout_plan().extents[extent]),
+        stretches_(work.extents[extent]) {}
+
+  void read(const spec::Expression& leaf, std::span<spec::Value> values) override {
+    if (leaf.op != Op::aggregate) return RowInputs::read(leaf, values);
+    const auto& totals = stretches_.totals[extent_.index_of(*leaf.aggregate)];
+    for (std::size_t i = 0; i < rows_.size(); ++i)
+      values[i] = spec::Value::of(totals[stretches_.of_row[rows_[i]]]);
+  }
+
+ private:
+  std::span<const std::uint32_t> rows_;
+  const plan::Extent& extent_;
+  const Stretches& stretches_;
+};
+
+}  // namespace
+
+void add_up(Work& work, const plan::Extent& extent, Stretches& stretches) {
+  auto& of_row = stretches.of_row;
+  of_row.resize(work.size());
+  std::ranges::fill(of_row, 0);
+  for (const std::uint32_t start : stretches.starts) ++of_row[start];
+  if (!stretches.starts.empty()) std::partial_sum(of_row.begin(), of_row.end(), of_row.begin());
+
+  stretches.totals.resize(extent.totals.size());
+  for (std::size_t i = 0; i < extent.totals.size(); ++i) {
+    RawVector<Decimal>& totals = stretches.totals[i];
+    totals.resize(stretches.starts.size() + 1);
+    std::ranges::fill(totals, Decimal::of(0));
+    Adder(work, stretches, totals).add(*extent.totals[i]);
+    // Rows may be missing from the groups that end at a misplaced row, as from those it is in.
+    for (const std::uint32_t row : work.misplaced) {
+      std::fill(&totals[row == 0 ? 0 : of_row[row - 1]], &totals[of_row[row]] + 1,
+                Decimal::unknown());
+    }
+  }
+}
+
+void screen_group_rule(Work& work, plan::RuleId id) {
+  const plan::Rule& rule = work.file().plan.rules[id];
+  thread_local std::vector<std::uint32_t> closed;
+  for (std::uint32_t extent = 0; extent < work.extents.size(); ++extent) {
+    if (std::ranges::find(rule.extent_at, extent) == rule.extent_at.end()) continue;
+    const Stretches& stretches = work.extents[extent];
+    closed.clear();
+    for (const std::uint32_t row : work.columns[rule.table].all()) {
+      if (rule.extent_at[work.typed.states[row]] != extent) continue;
+      const std::uint32_t stretch = stretches.of_row[row];
+      if (stretch == 0 || stretch == stretches.starts.size()) {
+        work.faults.push_back({row, Fault::Kind::pending, id});
+      } else {
+        closed.push_back(row);
+      }
+    }
+    ClosedRows inputs(work, closed, extent);
+    const spec::Values verdicts = evaluate(*rule.condition, inputs, work.scratch);
+    for (std::size_t i = 0; i < closed.size(); ++i) {
+      if (verdicts[i].objects()) work.faults.push_back({closed[i], Fault::Kind::pending, id});
+    }
+  }
+}
+
+}  // namespace flatproof::engine

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/columns.hpp"
+#include "engine/fault.hpp"
+#include "engine/typed_batch.hpp"
+#include "value/key.hpp"
+
+namespace flatproof::engine {
+
+/// A group that totals need opens or closes just before `row`.
+struct Boundary {
+  std::uint32_t row;
+  std::uint32_t extent;
+  bool opens;
+};
+
+/// A batch cut into stretches of rows, and each stretch's share of some totals. Stretch 0 is what
+/// comes before the first start.
+struct Stretches {
+  RawVector<std::uint32_t> starts;
+  RawVector<std::uint32_t> of_row;
+  std::vector<RawVector<Decimal>> totals;  // by total, then by stretch
+};
+
+/// Keys with their hashes, in row order. They view the batch, or `joined`.
+struct KeyList {
+  RawVector<std::uint32_t> rows;
+  RawVector<Key> keys;
+  RawVector<std::uint64_t> hashes;
+  std::string joined;  // the text of keys of several columns
+};
+
+/// The rows of a table that are inside other rows.
+struct Embedded {
+  TypedBatch typed;
+  std::vector<std::uint32_t> unreadable_hosts;
+};
+
+/// One batch on its way through the engine, with all that each stage leaves for the next.
+struct Work {
+  // Frame.
+  TypedBatch typed;
+  std::uint64_t bytes_read = 0;
+
+  // Type rows.
+  std::vector<Boundary> boundaries;
+  std::vector<std::uint32_t> misplaced;  // rows that leave the totals around them in doubt
+  bool ends_mid_row = false;             // the file was cut off inside the last row
+  std::vector<Fault> faults;
+
+  // Check.
+  std::vector<Columns> columns;                     // by table
+  std::vector<std::unique_ptr<Embedded>> embedded;  // by table
+  std::vector<Stretches> extents;
+  std::vector<KeyList> unique_keys;           // by `Plan::unique_rules`
+  KeyList record_keys;                        // one for each root, or for each run of child rows
+  Stretches record_stretches;                 // one for each of those
+  std::vector<RawVector<Key>> record_values;  // by `Plan::record_columns`, then by row
+  std::string output;
+  spec::Scratch scratch;
+
+  // Merge.
+  RawVector<std::uint32_t> record_ids;  // of each of `record_keys`, where rows find theirs by key
+
+  [[nodiscard]] const File& file() const { return *typed.file; }
+  [[nodiscard]] std::uint32_t size() const { return typed.batch.owned; }
+
+  [[nodiscard]] const TypedBatch& batch_of(TableId table) const {
+    return embedded[table] ? embedded[table]->typed : typed;
+  }
+  [[nodiscard]] RowView view(const Fault& fault) const {
+    if (fault.inner_table == kNone) return {typed, fault.row};
+    return {embedded[fault.inner_table]->typed, fault.inner_row};
+  }
+
+  /// A fault of a row of `table`, which may be inside another.
+  [[nodiscard]] Fault fault_at(TableId table, std::uint32_t row, Fault::Kind kind,
+                               std::uint32_t subject) const {
+    if (!embedded[table]) return {row, kind, subject};
+    return {embedded[table]->typed.host_rows[row], kind, subject, 0, table, row};
+  }
+};
+
+}  // namespace flatproof::engine

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "checks/registry.hpp"
+#include "checks/unique.hpp"
+#include "plan/extracts.hpp"
+#include "plan/plan.hpp"
+
+namespace flatproof::plan {
+namespace {
+
+using checks::Check;
+using checks::Subject;
+using ColumnKey = std::pair<TableId, ColumnId>;
+
+class Binder {
+ public:
+  Binder(const spec::Spec& spec, std::forward_list<spec::Rule>& implied)
+      : spec_(spec), implied_(implied) {}
+
+  std::vector<Rule> run() {
+    for (const spec::Rule& rule : spec_.rules) bind(rule);
+    extracts_.verify_unused(spec_.extracts);
+    keep_types_in_force();
+    std::erase_if(rules_, [&](const Rule& rule) {
+      return rule.severity == Severity::off || is_implied_by_key(rule);
+    });
+    std::ranges::stable_sort(rules_, {}, [&](const Rule& rule) {
+      return std::pair(rows_table(spec_, rule.table),
+                       rule.columns.empty() ? kNone : rule.columns[0]);
+    });
+    return std::move(rules_);
+  }
+
+ private:
+  void bind(const spec::Rule& source) {
+    const Check& check = checks::check_for(source);
+    const spec::Table& table = spec_.table(source.table);
+    // Rule tables exported from elsewhere give an empty string where there is no parameter.
+    const auto& parameter = source.parameter;
+    if (check.parameter.empty() && !source.from_layout && parameter &&
+        (parameter->kind != spec::Node::Kind::text || !parameter->scalar.empty())) {
+      parameter->fail(fmt::format("{} takes no parameter", check.code.name));
+    }
+    if (source.columns.empty() && check.subject != Subject::label) {
+      throw Error(source.place, fmt::format("{} needs a `column`", check.code.name));
+    }
+
+    std::vector<ColumnId> columns;
+    for (const spec::Node& name : source.columns) {
+      const bool is_label = check.subject == Subject::label && source.columns.size() == 1 &&
+                            !table.find_column(name.name());
+      if (!is_label) columns.push_back(table.column_named(name));
+    }
+    if (check.subject != Subject::each_column) return bind_family(source, check, columns);
+    for (const ColumnId column : columns) bind_family(source, check, {column});
+  }
+
+  /// A rule on a table holds for its variants too, where they have its columns.
+  void bind_family(const spec::Rule& source, const Check& check,
+                   const std::vector<ColumnId>& columns) {
+    const Rule& first = bind_one(source, check, source.table, columns);
+    if (source.from_layout || first.timing == Timing::key) return;
+    for (const TableId variant : spec_.table(source.table).variants) {
+      const auto absent = [&](ColumnId id) { return spec_.table(variant).columns[id].absent; };
+      if (std::ranges::none_of(columns, absent)) bind_one(source, check, variant, columns);
+    }
+  }
+
+  Rule& bind_one(const spec::Rule& source, const Check& check, TableId table,
+                 const std::vector<ColumnId>& columns) {
+    Rule rule;
+    rule.source = &source;
+    rule.code = &check.code;
+    rule.test = check.bind({spec_, source, table, columns, extracts_});
+    rule.table = table;
+    rule.columns = columns;
+    rule.severity = source.severity;
+    if (!columns.empty()) {
+      rule.label = spec_.table(table).columns[columns[0]].name;
+    } else if (!source.columns.empty()) {
+      rule.label = source.columns[0].scalar;
+    }
+    if (const auto* test = dynamic_cast<const checks::ConditionTest*>(rule.test.get())) {
+      rule.condition = &test->condition();
+    }
+    if (dynamic_cast<const checks::Unique*>(rule.test.get()) != nullptr) rule.timing = Timing::key;
+
+    // A rule that says again what the layout says takes its place: one fault, one finding.
+    const std::string identity = rule.test->identity();
+    if (!identity.empty() && !source.when) {
+      const auto [known, added] =
+          by_identity_.try_emplace({{table, columns[0]}, identity}, rules_.size());
+      if (!added) return rules_[known->second] = std::move(rule);
+    }
+    return rules_.emplace_back(std::move(rule));
+  }
+
+  /// A value that cannot be read makes whatever is computed from it unknown, and an unknown passes.
+  /// That is safe only if the value has an error of its own.
+  void keep_types_in_force() {
+    std::set<ColumnKey> computed_with;
+    for (const Rule& rule : rules_) {
+      if (rule.severity == Severity::off) continue;
+      for_each_node_of(rule, [&](const spec::Expression& node) {
+        if (node.op != spec::Expression::Op::column || node.type == spec::Type::text) return;
+        const TableId table = rows_table(spec_, node.column.table);
+        computed_with.emplace(table, node.column.column);
+        for (const TableId variant : spec_.table(table).variants)
+          computed_with.emplace(variant, node.column.column);
+      });
+    }
+    for (const auto& [table, id] : computed_with) {
+      const spec::Column& column = spec_.table(table).columns[id];
+      if (column.absent) continue;
+      spec::Rule& implied = implied_.emplace_front();
+      implied.place = column.place;
+      implied.table = table;
+      implied.check = spec::Node::of_text("TYPE");
+      implied.from_layout = column.type != spec::ColumnType::text;
+      implied.parameter = spec::Node::of_text("decimal");
+      const Check& check = checks::check_for(implied);
+      const std::string identity = check.bind({spec_, implied, table, {id}, extracts_})->identity();
+
+      auto existing = by_identity_.find({{table, id}, identity});
+      // Whatever is an integer is a decimal.
+      if (existing == by_identity_.end() && identity == "number") {
+        existing = by_identity_.find({{table, id}, "whole"});
+      }
+      (existing != by_identity_.end() ? rules_[existing->second]
+                                      : bind_one(implied, check, table, {id}))
+          .severity = Severity::error;
+    }
+  }
+
+  /// KEY and DUPLICATE say the same, and say more.
+  [[nodiscard]] bool is_implied_by_key(const Rule& rule) const {
+    if (!spec_.record || rule.columns.empty() || spec_.table(rule.table).is_embedded())
+      return false;
+    const TableId table = spec_.placed(rule.table);
+    const spec::Layout& layout = spec_.layout_of(table);
+    const bool is_root = table == spec_.record->root;
+    if (!is_root && layout.keyed_table != table) return false;
+    const auto& key = is_root ? spec_.record->key : layout.key;
+    if (rule.timing == Timing::key) return is_root && rule.columns == key;
+    return rule.code->name == "REQUIRED" && std::ranges::count(key, rule.columns[0]) > 0;
+  }
+
+  const spec::Spec& spec_;
+  std::forward_list<spec::Rule>& implied_;
+  ExtractFiles extracts_;
+  std::vector<Rule> rules_;
+  std::map<std::pair<ColumnKey, std::string>, std::size_t> by_identity_;
+};
+
+}  // namespace
+
+std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied) {
+  return Binder(spec, implied).run();
+}
+
+}  // namespace flatproof::plan

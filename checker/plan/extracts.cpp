@@ -1,0 +1,99 @@
+#include "plan/extracts.hpp"
+
+#include <fmt/core.h>
+
+#include "checks/codes.hpp"
+#include "read/chunks.hpp"
+#include "read/frame.hpp"
+#include "read/header.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::plan {
+namespace {
+
+[[noreturn]] void refuse(const spec::Extract& extract, std::uint64_t line, const Wording& wording) {
+  throw Error(fmt::format("{}:{}: {}", extract.path, line, wording.message.text(Reveal::values)),
+              wording.help.text(Reveal::values));
+}
+
+void require_sound(const spec::Extract& extract, const read::Batch& batch, const read::Row& row,
+                   std::uint32_t width) {
+  if (row.damage == read::Damage::encoding) {
+    refuse(extract, batch.line(row),
+           {Message("the line is not valid {}", extract.framing.encoding),
+            Message("give the extract its `encoding`, such as \"windows-1252\"")});
+  }
+  if (row.damage != read::Damage::none) {
+    refuse(extract, batch.line(row),
+           {Message("a quote is out of place or never closed"),
+            Message("if the extract never quotes its values, give it quote = \"\"")});
+  }
+  if (row.width != width) {
+    refuse(extract, batch.line(row),
+           {Message("the row has {}, but the header has {}", counted(row.width, "field"), width)});
+  }
+}
+
+/// Reads one column into `values`; with no `heading`, only sees that there are rows.
+void read_extract(const spec::Extract& extract, const std::string* heading, TextSet& values) {
+  read::Document document(read::open_file(extract.path), extract.path, extract.framing);
+  if (const auto& problem = document.wrong_encoding())
+    refuse(extract, problem->line, problem->wording);
+  read::Header header;
+  if (heading != nullptr) header = read_header(document, {.headings = {*heading}, .widths = {}});
+  for (const read::Problem& problem : header.problems) {
+    if (problem.severity == Severity::error) refuse(extract, problem.line, problem.wording);
+  }
+
+  read::Chunker chunker(document.text(), extract.framing, false, read::kChunkSize);
+  read::Stitcher stitcher(extract.path, extract.framing, false, document.line());
+  read::Batch batch;
+  std::uint64_t rows = 0;
+  while (!chunker.done() && (heading != nullptr || rows < 2)) {
+    chunker.next(batch);
+    frame(batch, extract.framing);
+    stitcher.join(batch);
+    rows += batch.rows.size();
+    if (!header.present) continue;
+    for (const read::Row& row : batch.rows) {
+      require_sound(extract, batch, row, header.width);
+      const std::string_view value = batch.field(row, header.field_of[0]);
+      if (!is_blank(value)) values.insert(value);
+    }
+  }
+  if (heading != nullptr ? values.size() == 0 : rows < 2) {
+    throw Error(fmt::format("{} is empty", extract.path),
+                "with no values, every lookup would fail; export it again");
+  }
+}
+
+void read_or_blame(const spec::Extract& extract, const std::string* heading, TextSet& values) {
+  try {
+    read_extract(extract, heading, values);
+  } catch (const Error& error) {
+    throw Error(extract.place, fmt::format("extract `{}`: {}", extract.name, error.what()),
+                error.help());
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const TextSet> ExtractFiles::values(const spec::Extract& extract,
+                                                    const spec::Node& column) {
+  auto& known = columns_[extract.name][to_lower(column.name())];
+  if (!known) {
+    auto values = std::make_shared<TextSet>();
+    read_or_blame(extract, &column.name(), *values);
+    known = std::move(values);
+  }
+  return known;
+}
+
+void ExtractFiles::verify_unused(const std::vector<spec::Extract>& extracts) const {
+  for (const spec::Extract& extract : extracts) {
+    TextSet unused;
+    if (!columns_.contains(extract.name)) read_or_blame(extract, nullptr, unused);
+  }
+}
+
+}  // namespace flatproof::plan

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checks/check.hpp"
+
+namespace flatproof::plan {
+
+/// Reads extracts from their files, each column once. An extract is reference data, so anything
+/// wrong with one stops the job: half a list would reject sound records.
+class ExtractFiles : public checks::Extracts {
+ public:
+  std::shared_ptr<const TextSet> values(const spec::Extract& extract,
+                                        const spec::Node& column) override;
+
+  /// Throws `Error` if one that no rule has asked for is missing or empty.
+  void verify_unused(const std::vector<spec::Extract>& extracts) const;
+
+ private:
+  std::map<std::string, std::map<std::string, std::shared_ptr<const TextSet>>> columns_;
+};
+
+}  // namespace flatproof::plan

@@ -1,0 +1,119 @@
+#include "plan/plan.hpp"
+
+#include <algorithm>
+
+namespace flatproof::plan {
+namespace {
+
+using Op = spec::Expression::Op;
+
+template <typename T>
+void add_once(std::vector<T>& items, const T& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+}
+
+void revisit(Plan& plan, TableId table, ColumnId column) {
+  for (const TableId member : plan.tables[rows_table(plan.spec, table)].family) {
+    plan.tables[member].revisited[column] = true;
+  }
+}
+
+/// Notes what the rows of `table` need in order to evaluate `expression`.
+void note_needs(Plan& plan, const spec::Expression& expression, TableId table) {
+  const spec::Spec& spec = plan.spec;
+  std::vector<Link>& links = plan.layouts[spec.table(table).layout].links;
+  const bool embedded = spec.table(table).is_embedded();
+  for_each_node(expression, [&](const spec::Expression& node) {
+    if (node.op == Op::sequence && !embedded)
+      add_once(links, {spec.placed(table), Link::Kind::sequence});
+    if (node.aggregate) note_needs(plan, node.aggregate->term, node.aggregate->table);
+    if (node.op != Op::column) return;
+    const auto& [read, column, reach] = node.column;
+    if (reach == spec::Reach::enclosing) {
+      add_once(links, {spec.placed(read), Link::Kind::enclosing});
+      return;
+    }
+    if (reach == spec::Reach::previous && !embedded)
+      add_once(links, {spec.placed(read), Link::Kind::previous});
+    revisit(plan, read, column);
+  });
+}
+
+void note_record_needs(Plan& plan) {
+  const spec::Spec& spec = plan.spec;
+  for (const spec::Layout& layout : spec.layouts) {
+    for (const ColumnId column : layout.key) revisit(plan, *layout.keyed_table, column);
+  }
+  if (!spec.record) return;
+  const spec::Record& record = *spec.record;
+  for (const ColumnId column : record.key) revisit(plan, record.root, column);
+  for (const ColumnId column : record.shared) revisit(plan, record.root, column);
+
+  // A finding on a child row names its record, by the root's key.
+  const auto& states = spec.layouts[0].structure.states;
+  const bool has_children =
+      std::ranges::count(states, spec::Structure::Role::child, &spec::Structure::State::role) > 0;
+  if (has_children && !spec.layouts[0].keyed_table && !record.key.empty()) {
+    add_once(plan.layouts[0].links, {record.root, Link::Kind::enclosing});
+  }
+}
+
+}  // namespace
+
+std::size_t Extent::index_of(const spec::Aggregate& total) const {
+  return static_cast<std::size_t>(std::ranges::find(totals, &total) - totals.begin());
+}
+
+std::uint32_t LayoutPlan::link_of(Link link) const {
+  const auto found = std::ranges::find(links, link);
+  return found == links.end() ? kNone : to_u32(found - links.begin());
+}
+
+TableId rows_table(const spec::Spec& spec, TableId table) {
+  return spec.table(table).origin == spec::Origin::grouped ? spec.table(table).host : table;
+}
+
+void for_each_node_of(const Rule& rule, const std::function<void(const spec::Expression&)>& visit) {
+  const auto with_aggregates = [&](const spec::Expression& node) {
+    visit(node);
+    if (node.aggregate) for_each_node(node.aggregate->term, visit);
+  };
+  if (rule.condition != nullptr) for_each_node(*rule.condition, with_aggregates);
+  if (rule.when()) for_each_node(*rule.when(), with_aggregates);
+}
+
+Plan::Plan(spec::Spec loaded)
+    : spec(std::move(loaded)),
+      rules(bind_rules(spec, implied_rules)),
+      layouts(spec.layouts.size()) {
+  for (TableId id = 0; id < spec.tables.size(); ++id) {
+    TablePlan& table = tables.emplace_back();
+    table.family = spec.table(id).variants;
+    table.family.insert(table.family.begin(), id);
+    table.revisited.resize(spec.table(id).columns.size());
+  }
+  assign_extents(*this);
+  note_record_needs(*this);
+  for (TableId id = 0; id < spec.tables.size(); ++id) {
+    if (const auto& marker = spec.table(id).when) note_needs(*this, *marker, id);
+  }
+
+  for (RuleId id = 0; id < rules.size(); ++id) {
+    const Rule& rule = rules[id];
+    if (rule.condition != nullptr) note_needs(*this, *rule.condition, rule.table);
+    if (rule.when()) note_needs(*this, *rule.when(), rule.table);
+    if (rule.timing == Timing::record) {
+      record_rules.push_back(id);
+    } else if (rule.timing == Timing::key) {
+      unique_rules.push_back(id);
+      for (const ColumnId column : rule.columns) revisit(*this, rule.table, column);
+    } else if (spec.table(rule.table).origin == spec::Origin::grouped) {
+      for (const TableId member : tables[rows_table(spec, rule.table)].family)
+        tables[member].rules.push_back(id);
+    } else {
+      tables[rule.table].rules.push_back(id);
+    }
+  }
+}
+
+}  // namespace flatproof::plan

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <forward_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/check.hpp"
+#include "spec/spec.hpp"
+
+namespace flatproof::plan {
+
+using spec::ColumnId;
+using spec::TableId;
+using RuleId = std::uint32_t;  // index into `Plan::rules`
+
+inline constexpr std::uint32_t kNone = ~0U;
+
+/// When a rule can be judged.
+enum class Timing : std::uint8_t {
+  row,     // from its batch alone
+  key,     // against the keys of all earlier rows
+  group,   // when a group of the structure closes
+  record,  // at the end, since rows find their record by key
+};
+
+/// A rule bound to one table and, for most checks, one column.
+struct Rule {
+  const spec::Rule* source = nullptr;
+  const Code* code = nullptr;
+  std::unique_ptr<checks::Test> test;
+  const spec::Expression* condition = nullptr;  // of a `ConditionTest`
+  TableId table = 0;
+  std::vector<ColumnId> columns;
+  std::string label;  // what findings give as the column
+  Severity severity = Severity::error;
+  Timing timing = Timing::row;
+  std::vector<std::uint32_t> extent_at;  // `Timing::group`: by the row's state in the structure
+
+  [[nodiscard]] const std::optional<spec::Expression>& when() const { return source->when; }
+};
+
+/// The rows that totals range over: each instance of a group, or each record.
+struct Extent {
+  spec::GroupId group = 0;
+  std::string name;
+  std::vector<const spec::Aggregate*> totals;
+
+  [[nodiscard]] std::size_t index_of(const spec::Aggregate& total) const;
+};
+
+/// Something that rows must know of the rows before them.
+struct Link {
+  enum class Kind : std::uint8_t { enclosing, previous, sequence };
+
+  TableId table;
+  Kind kind;
+
+  bool operator==(const Link&) const = default;
+};
+
+struct LayoutPlan {
+  std::vector<Extent> extents;
+  std::vector<std::uint32_t> extent_of_group;  // `kNone` where nothing needs the group
+  std::vector<Link> links;
+
+  [[nodiscard]] std::uint32_t link_of(Link link) const;
+};
+
+struct TablePlan {
+  /// Those that run on this table's rows, which takes in a grouped root's, in column order.
+  std::vector<RuleId> rules;
+  std::vector<TableId> family;  // itself and its variants
+  std::vector<bool> revisited;  // by column: read again after its own checks have run
+};
+
+/// A spec, its checks and its extracts, bound together. It never changes, so threads share it.
+class Plan {
+ public:
+  /// Throws `Error` for a rule that cannot be bound, or an extract that cannot be read.
+  explicit Plan(spec::Spec loaded);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  ~Plan() = default;
+
+  spec::Spec spec;
+  std::forward_list<spec::Rule> implied_rules;
+  std::vector<Rule> rules;
+  std::vector<TablePlan> tables;
+  std::vector<LayoutPlan> layouts;
+  std::vector<RuleId> unique_rules;
+
+  Extent record_extent;
+  std::vector<RuleId> record_rules;
+  std::vector<ColumnId> record_columns;  // of the root, kept for each record until the end
+};
+
+/// The table whose rows a rule on `table` runs on.
+[[nodiscard]] TableId rows_table(const spec::Spec& spec, TableId table);
+
+/// Calls `visit` on every node of a rule's condition and its `when`, and of their aggregates.
+void for_each_node_of(const Rule& rule, const std::function<void(const spec::Expression&)>& visit);
+
+/// Binds the spec's rules, and adds to `implied` the type checks that their arithmetic relies on.
+[[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec,
+                                           std::forward_list<spec::Rule>& implied);
+
+/// Works out when each rule with a total is judged, and what the total ranges over.
+void assign_extents(Plan& plan);
+
+}  // namespace flatproof::plan

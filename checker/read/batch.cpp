@@ -1,0 +1,64 @@
+#include "read/batch.hpp"
+
+#include <algorithm>
+
+namespace flatproof::read {
+
+std::span<char> Batch::resize_text(std::size_t size) {
+  text_size = to_u32(size);
+  buffer.resize(kPadding + size + kPadding);
+  std::fill_n(buffer.begin(), kPadding, '\0');
+  std::fill_n(buffer.rbegin(), kPadding, '\0');
+  return {&buffer[kPadding], size};
+}
+
+void Batch::rewrite(Row& row, std::span<const std::string_view> fields) {
+  // The new fields take the place of the last padding, unless that is the text's own.
+  std::size_t at = std::max(buffer.size() - kPadding, kPadding + text_size + kPadding);
+  std::size_t room = kPadding;
+  for (const std::string_view field : fields) room += field.size() + 3;
+  buffer.resize(at + room);
+
+  row.first_bound = to_u32(bounds.size());
+  row.width = to_u32(fields.size());
+  bounds.push_back(to_u32(at - 1));
+  for (const std::string_view field : fields) {
+    const bool wrapped = !field.empty() && field[0] == quote;
+    if (wrapped) buffer[at++] = field[0];
+    at += field.copy(&buffer[at], field.size());
+    if (wrapped) buffer[at++] = field[0];
+    bounds.push_back(to_u32(at));
+    buffer[at++] = '\0';
+  }
+  buffer.resize(at + kPadding);
+}
+
+void Batch::assign_row(const Batch& other, const Row& row, bool delimited) {
+  other.text(row).copy(resize_text(row.size).data(), row.size);
+  quote = other.quote;
+  first_line = other.line(row);
+  owned = 1;
+  bounds.clear();
+  rows.assign(1, {kPadding, row.size, 0, row.width, 0, row.damage, row.mapped});
+  if (delimited) {
+    std::vector<std::string_view> fields;
+    for (std::uint32_t i = 0; i < row.width; ++i) fields.push_back(other.field(row, i));
+    rewrite(rows[0], fields);
+  } else if (row.mapped) {
+    for (std::uint32_t i = 0; i <= row.width; ++i) {
+      bounds.push_back(other.bounds[row.first_bound + i] - row.begin + rows[0].begin);
+    }
+  }
+}
+
+std::string_view unpadded(std::string_view text, spec::Padding padding) {
+  using spec::Padding;
+  const std::size_t first = text.find_first_not_of(' ');
+  if (first == std::string_view::npos) return text.substr(0, 0);
+  if (padding == Padding::after || padding == Padding::both) {
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+  }
+  return padding == Padding::before || padding == Padding::both ? text.substr(first) : text;
+}
+
+}  // namespace flatproof::read

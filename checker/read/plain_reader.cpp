@@ -1,0 +1,183 @@
+#include "read/plain_reader.hpp"
+
+#include <algorithm>
+
+#include "read/encoding.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::read {
+namespace {
+
+using spec::Framing;
+using spec::LineEnd;
+
+class Reader {
+ public:
+  Reader(std::string_view text, bool is_last, const Framing& framing, PlainRow& row)
+      : text_(text), is_last_(is_last), framing_(framing), row_(row) {
+    row_.damage = Damage::none;
+    row_.lines = 1;
+    row_.fields.clear();
+    row_.values.clear();
+  }
+
+  bool line() {
+    while (!at_row_end()) ++at_;
+    return finish();
+  }
+
+  bool by_length() {
+    std::uint32_t units = 0;
+    while (units < framing_.row_length && at_ < text_.size()) {
+      const bool usual = to_byte(text_[at_]) < 0x80 && framing_.units == spec::Units::characters;
+      const std::string_view character = usual ? rest().substr(0, 1) : first_characters(rest(), 1);
+      units += usual ? 1 : units_of(character, framing_);
+      at_ += character.size();
+    }
+    // The last character may be only the first bytes of one.
+    if (!is_last_ && text_.size() - at_ < 4) return false;
+    row_.size = row_.extent = at_;
+    if (units < framing_.row_length) {
+      row_.size = text_.substr(0, at_).find_last_not_of("\r\n") + 1;  // An editor's last line end.
+    }
+    return true;
+  }
+
+  bool delimited() {
+    while (true) {
+      const std::size_t begin = at_;
+      if (at_quote() && !quoted_part()) return false;
+      unquoted_part();
+      row_.fields.push_back({begin, at_, row_.values.size()});
+      if (at_row_end()) return finish();
+      at_ += framing_.separator.size();
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
+  [[nodiscard]] bool at_quote() const { return at_ < text_.size() && text_[at_] == framing_.quote; }
+  [[nodiscard]] bool at_row_end() const {
+    return at_ == text_.size() || line_end_size(rest(), framing_) > 0;
+  }
+  [[nodiscard]] bool at_field_end() const {
+    return at_row_end() ||
+           (text_[at_] == framing_.separator[0] && rest().starts_with(framing_.separator));
+  }
+
+  void note(Damage damage, std::size_t at) {
+    if (row_.damage != Damage::none && damage != Damage::unclosed_quote) return;
+    row_.damage = damage;
+    row_.damage_at = at;
+  }
+
+  /// Moves a character to the value; after an escape, the mark or line end that it protects.
+  /// An escape that protects nothing is kept, so that `C:\dir` loses no character.
+  void take() {
+    std::size_t size = 1;
+    if (text_[at_] == framing_.escape) {
+      const std::string_view next = text_.substr(at_ + 1);
+      if (next.empty()) note(Damage::dangling_escape, at_);
+      if (next.starts_with(framing_.separator)) {
+        size = framing_.separator.size();
+        ++at_;
+      } else if (line_end_size(next, framing_) > 0) {
+        size = line_end_size(next, framing_);
+        ++at_;
+      } else if (!next.empty() && (next[0] == framing_.quote || next[0] == framing_.escape)) {
+        ++at_;
+      }
+    }
+    for (; size > 0; --size) row_.values += text_[at_++];
+  }
+
+  void unquoted_part() {
+    while (!at_field_end()) {
+      if (at_quote()) note(Damage::stray_quote, at_);
+      take();
+    }
+  }
+
+  /// False if it needs more text.
+  bool quoted_part() {
+    const std::size_t opening = at_++;
+    const std::size_t value_begin = row_.values.size();
+    bool closed = false;
+    while (!closed && at_ < text_.size() && at_ <= spec::kLongestRow) {
+      if (at_quote()) {
+        ++at_;
+        closed = framing_.escape.has_value() || !at_quote();
+      }
+      if (!closed) take();
+    }
+    if (!is_last_ && at_ <= spec::kLongestRow && text_.size() - at_ < longest_mark()) return false;
+    if (closed && at_field_end()) return true;
+
+    const std::string_view quoted = text_.substr(opening, at_ - opening);
+    if (closed && count_line_ends(quoted, framing_) == 0) {
+      note(Damage::text_after_quote, at_ - 1);
+      return true;
+    }
+    // The quote that "closed" it on a later line is most likely the opening of a sound field.
+    note(Damage::unclosed_quote, opening);
+    row_.values.resize(value_begin);
+    for (at_ = opening; !at_row_end(); ++at_) row_.values += text_[at_];
+    return true;
+  }
+
+  [[nodiscard]] std::size_t longest_mark() const {
+    return std::max({std::size_t{1}, framing_.separator.size(), framing_.custom_line_end.size()});
+  }
+
+  bool finish() {
+    // A CR that ends the text may be half of a CRLF.
+    if (!is_last_ && (rest().empty() || (rest() == "\r" && framing_.line_end == LineEnd::usual))) {
+      return false;
+    }
+    row_.size = at_;
+    row_.extent = at_ + line_end_size(rest(), framing_);
+    row_.lines += count_line_ends(text_.substr(0, at_), framing_);
+    return true;
+  }
+
+  std::string_view text_;
+  bool is_last_;
+  const Framing& framing_;
+  PlainRow& row_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+bool read_plainly(std::string_view text, bool is_last, const Framing& framing, PlainRow& row) {
+  Reader reader(text, is_last, framing, row);
+  if (framing.line_end == LineEnd::none) return reader.by_length();
+  const bool is_comment = !framing.comment.empty() && text.starts_with(framing.comment);
+  return framing.format == spec::Format::fixed || is_comment ? reader.line() : reader.delimited();
+}
+
+std::size_t line_end_size(std::string_view text, const Framing& framing) {
+  if (framing.line_end != LineEnd::usual) {
+    return text.starts_with(framing.custom_line_end) ? framing.custom_line_end.size() : 0;
+  }
+  if (text.empty() || (text[0] != '\n' && text[0] != '\r')) return 0;
+  return text.starts_with("\r\n") ? 2 : 1;
+}
+
+std::uint32_t count_line_ends(std::string_view text, const Framing& framing) {
+  std::uint32_t count = 0;
+  while (!text.empty()) {
+    const std::size_t size = line_end_size(text, framing);
+    count += size > 0 ? 1 : 0;
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return count;
+}
+
+std::uint32_t units_of(std::string_view character, const Framing& framing) {
+  if (framing.units == spec::Units::characters) return 1;
+  return framing.encoding == "utf-8" ? to_u32(character.size())
+                                     : encoded_size(character, framing.encoding);
+}
+
+}  // namespace flatproof::read

@@ -1,0 +1,199 @@
+// Each block of 64 bytes becomes bit masks, as in simdjson. The parity of the quotes says which
+// separators are inside a field, but only while every quote opens or closes one: in `5" pipe` it
+// is wrong for the rest of the file. So the masks also prove that each quote stands next to a
+// separator or a line end, and the scan stops at the first byte where that fails.
+#include "read/scan.hpp"
+
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "read/scan.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, which includes this file again for each instruction set.
+#include "read/masks-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace flatproof::read::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kBlock = 64;
+constexpr std::size_t kStretch = 16U << 10U;  // scanned at a time, so that it stays in the cache
+
+/// Bit `i` becomes the parity of bits 0 to `i`.
+HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
+  for (unsigned shift = 1; shift < kBlock; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+/// What the quotes of one block mean for the next.
+class Quotes {
+ public:
+  /// Clears the marks that are inside quotes. Returns the bytes that make their row not simple.
+  HWY_INLINE std::uint64_t apply(std::uint64_t quotes, std::uint64_t line_ends,
+                                 std::uint64_t& marks) {
+    const std::uint64_t inside = running_parity(quotes) ^ inside_;
+    marks &= ~inside;
+    const std::uint64_t closing = quotes & ~inside;
+    const std::uint64_t field_starts = (marks << 1U) | after_mark_;
+    const std::uint64_t after_closing = (closing << 1U) | after_closing_;
+    inside_ = 0 - (inside >> 63U);
+    after_mark_ = marks >> 63U;
+    after_closing_ = closing >> 63U;
+    return (line_ends & inside) | (quotes & inside & ~field_starts) | (after_closing & ~marks);
+  }
+
+ private:
+  std::uint64_t inside_ = 0;
+  std::uint64_t after_mark_ = 1;
+  std::uint64_t after_closing_ = 0;
+};
+
+/// Calls `write(i, lowest bit)` for each set bit. It goes in steps of `Step` and writes rubbish
+/// past the last, since a loop of the exact count would mispredict once a block.
+template <int Step, typename Write>
+HWY_INLINE int for_each_bit(std::uint64_t bits, Write write) {
+  const int count = std::popcount(bits);
+  int done = 0;
+  do {
+#pragma GCC unroll 16
+    for (int i = 0; i < Step; ++i) {
+      write(done + i, bits);
+      bits &= bits - 1;
+    }
+    done += Step;
+  } while (done < count);
+  return count;
+}
+
+class Scanner {
+ public:
+  Scanner(Batch& batch, const spec::Framing& framing)
+      : batch_(batch),
+        // A mark that the layout lacks is given as LF, and then masked out.
+        separator_(framing.separator.empty() ? '\n' : framing.separator[0]),
+        quote_(framing.quote.value_or('\n')),
+        escape_(framing.escape.value_or('\n')),
+        at_(kPadding + batch.framed),
+        end_(kPadding + batch.text_size),
+        row_bound_(to_u32(batch.bounds.size())) {
+    batch_.bounds.push_back(to_u32(at_ - 1));
+  }
+
+  template <bool Delimited, bool Quoted>
+  void run() {
+    for (bool simple = true; simple && at_ < end_;) {
+      simple = scan_stretch<Delimited, Quoted>();
+      add_rows<Delimited>();
+    }
+  }
+
+ private:
+  template <bool Delimited, bool Quoted>
+  bool scan_stretch() {
+    const std::size_t known = batch_.bounds.size();
+    batch_.bounds.resize(known + kStretch + kBlock);
+    std::uint32_t* const bounds = batch_.bounds.data();
+    std::uint32_t* const row_ends = row_ends_.data();
+    const char* const text = batch_.buffer.data();
+    const std::uint32_t stop = to_u32(std::min(at_ + kStretch, end_));
+    Quotes quotes = quotes_;
+    std::size_t bound_count = known;
+    std::size_t row_count = 0;
+    std::uint64_t odd = 0;
+    std::uint32_t at = to_u32(at_);
+    for (; at < stop && odd == 0; at += kBlock) {
+      const std::uint64_t feeds = mask_of(text + at, '\n');
+      std::uint64_t line_ends = feeds | mask_of(text + at, '\r');
+      std::uint64_t marks = line_ends;
+      if constexpr (Delimited) marks |= mask_of(text + at, separator_);
+      if constexpr (Quoted) {
+        odd = quotes.apply(mask_of(text + at, quote_) & ~feeds, line_ends, marks) |
+              (mask_of(text + at, escape_) & ~feeds);
+        const std::uint64_t before_odd = (odd - 1) & ~odd;
+        marks &= before_odd;
+        line_ends &= before_odd;
+      }
+      row_count += for_each_bit<2>(line_ends, [&](int i, std::uint64_t bits) {
+        row_ends[row_count + i] = to_u32(bound_count + std::popcount(marks & (bits - 1) & ~bits));
+      });
+      bound_count += for_each_bit < Delimited ? 12 : 2 > (marks, [&](int i, std::uint64_t bits) {
+                                                       bounds[bound_count + i] =
+                                                           at + std::countr_zero(bits);
+                                                     });
+    }
+    at_ = at;
+    quotes_ = quotes;
+    row_count_ = row_count;
+    batch_.bounds.resize(bound_count);
+    return odd == 0;
+  }
+
+  template <bool Delimited>
+  void add_rows() {
+    const std::uint32_t* const bounds = batch_.bounds.data();
+    const char* const text = batch_.buffer.data();
+    std::size_t count = batch_.rows.size();
+    batch_.rows.resize(count + row_count_);
+    Row* const rows = batch_.rows.data();
+    std::uint32_t first = row_bound_;
+    std::uint32_t line = batch_.lines;
+    for (const std::uint32_t last : std::span(row_ends_).first(row_count_)) {
+      const std::uint32_t begin = bounds[first] + 1;
+      const std::uint32_t end = bounds[last];
+      if (end + 1 == end_ && text[end] == '\r') break;  // It may be half of a CRLF.
+      const bool is_second_half = begin == end && text[end] == '\n' && text[end - 1] == '\r';
+      if (!is_second_half) {
+        const std::uint32_t width = Delimited ? last - first : end - begin;
+        rows[count++] = {begin, end - begin, first, width, line++, Damage::none, false};
+      }
+      first = last;
+    }
+    row_bound_ = first;
+    batch_.rows.resize(count);
+    batch_.lines = line;
+    batch_.framed = to_u32(bounds[first] + 1 - kPadding);
+  }
+
+  Batch& batch_;
+  char separator_;
+  char quote_;
+  char escape_;
+  std::size_t at_;
+  std::size_t end_;
+  std::uint32_t row_bound_;  // the bound before the row in hand
+  Quotes quotes_;
+  std::array<std::uint32_t, kStretch + kBlock> row_ends_;  // the bound that ends each row
+  std::size_t row_count_ = 0;
+};
+
+}  // namespace
+
+void scan(Batch& batch, const spec::Framing& framing) {
+  Scanner scanner(batch, framing);
+  if (framing.separator.empty()) {
+    scanner.run<false, false>();
+  } else if (framing.quote || framing.escape) {
+    scanner.run<true, true>();
+  } else {
+    scanner.run<true, false>();
+  }
+}
+
+}  // namespace flatproof::read::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flatproof::read {
+
+HWY_EXPORT(scan);
+
+bool can_scan(const spec::Framing& framing) {
+  return framing.line_end == spec::LineEnd::usual && framing.separator.size() <= 1;
+}
+
+void scan_rows(Batch& batch, const spec::Framing& framing) {
+  HWY_DYNAMIC_DISPATCH(scan)(batch, framing);
+}
+
+}  // namespace flatproof::read
+#endif

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "spec/spec.hpp"
+
+// The steps of `load`. Tables come first, then structures, and last whatever holds an expression,
+// since an expression may name any table or group.
+namespace flatproof::spec {
+
+/// A spec being loaded, with the TOML that later steps still need.
+struct Draft {
+  struct TableSource {
+    Node table;
+    std::vector<Node> columns;  // by column id, with named types filled in
+  };
+
+  Spec spec;
+  std::vector<Node> documents;       // by layout id
+  std::vector<TableSource> sources;  // by table id
+};
+
+/// A spec file with whatever it `extends` merged in. `named_at` takes the blame if it is missing.
+[[nodiscard]] Node read_document(const std::string& path, const Place& named_at = {});
+
+/// The spec that a key such as `layout` names: a built-in layout, or a path from the key's file.
+[[nodiscard]] std::string spec_path(const Node& name);
+
+[[nodiscard]] Framing read_framing(const Node& document, Format format);
+
+/// Adds a layout and its tables.
+LayoutId add_layout(Draft& draft, Node document);
+
+/// Adds `table`, with the columns that `node` lists.
+TableId add_table(Draft& draft, Table table, const Node& node);
+
+/// The columns of a table as written, with `each` spelled out and named types filled in.
+[[nodiscard]] std::vector<Node> expand_columns(const Node& table, const Node& document);
+
+/// `next_offset` is where a fixed-width column with no `at` starts; nothing for other columns.
+[[nodiscard]] Column read_column(const Node& node, const Node& document,
+                                 std::optional<std::uint32_t> next_offset);
+
+/// Adds the tables that `[record]` brings: a grouped root, JSON rows, files of child rows.
+void add_record_tables(Draft& draft, const Node& record);
+
+/// Says of each state of each structure what it is to a record. `record` may be null.
+void assign_roles(Draft& draft, const Node* record);
+
+/// Adds the markers and rules that a table's own keys imply.
+void add_table_rules(Draft& draft, TableId table);
+
+/// Adds a `[[rule]]`, or applies it to the earlier rules of its id.
+void add_rule(Spec& spec, const Node& node);
+
+}  // namespace flatproof::spec

@@ -1,0 +1,185 @@
+#include "spec/evaluate.hpp"
+
+#include <array>
+
+#include "pattern/pattern.hpp"
+#include "spec/functions.hpp"
+
+namespace flatproof::spec {
+namespace {
+
+using Op = Expression::Op;
+using State = Value::State;
+
+const Value& worse(const Value& left, const Value& right) {
+  return right.state() > left.state() ? right : left;
+}
+
+bool is_blank_value(const Value& value, Type type) {
+  if (type != Type::text || !value.known()) return value.state() == State::blank;
+  return value.text().empty() || (may_start_space(value.text()[0]) && is_blank(value.text()));
+}
+
+/// Codes are a byte or two long, and calling memcmp for those costs more than the work.
+int compare_text(std::string_view left, std::string_view right) {
+  if (left.size() != right.size() || left.size() > 3) return left.compare(right);
+  int order = 0;
+  for (std::size_t i = 0; i < left.size(); ++i)
+    order = order * 512 + to_byte(left[i]) - to_byte(right[i]);
+  return order;
+}
+
+template <bool IsText>
+unsigned outcome(const Value& left, const Value& right) {
+  const auto order = [&] {
+    if constexpr (IsText) {
+      return compare_text(left.text(), right.text()) <=> 0;
+    } else {
+      return left.number() <=> right.number();
+    }
+  }();
+  return 1U << (static_cast<unsigned>(std::is_gteq(order)) +
+                static_cast<unsigned>(std::is_gt(order)));
+}
+
+template <bool IsText>
+void compare(Values left, Values right, unsigned wanted, std::span<Value> out) {
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = left[i].known() && right[i].known()
+                 ? Value::of_truth((outcome<IsText>(left[i], right[i]) & wanted) != 0)
+                 : worse(left[i], right[i]);
+  }
+}
+
+/// `or` if `decisive` is true, else `and`: one decisive side settles it, whatever the other is.
+void join(Values next, bool decisive, std::span<Value> out) {
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    if (out[i].known() && next[i].known()) [[likely]] {
+      const int trues = static_cast<int>(out[i].is_true()) + static_cast<int>(next[i].is_true());
+      out[i] = Value::of_truth(trues > (decisive ? 0 : 1));
+    } else if (!out[i].known() || out[i].is_true() != decisive) {
+      out[i] = next[i].known() && next[i].is_true() == decisive ? next[i] : worse(out[i], next[i]);
+    }
+  }
+}
+
+class Evaluator {
+ public:
+  Evaluator(Inputs& inputs, Scratch& scratch)
+      : inputs_(inputs), scratch_(scratch), size_(inputs.size()) {}
+
+  /// The result goes in the slot at `height`; those above it are free to use.
+  Values at(std::size_t height, const Expression& node) {
+    if (node.op == Op::literal) {
+      Value& literal = scratch_.slot(height, 1)[0];
+      literal = node.type == Type::text ? Value::of_text(node.text) : Value::of(node.number);
+      return {&literal, 0};
+    }
+    const std::span<Value> out = scratch_.slot(height, size_);
+    if (node.operands.empty()) {
+      inputs_.read(node, out);
+    } else if (node.op == Op::all || node.op == Op::any) {
+      const Values first = at(height, node.operands[0]);
+      if (first.step == 0) std::ranges::fill(out, Value(first[0]));
+      for (const Expression& operand : std::span(node.operands).subspan(1)) {
+        join(at(height + 1, operand), node.op == Op::any, out);
+      }
+    } else if (node.op == Op::is_in) {
+      membership(height, node, out);
+    } else {
+      std::array<Values, Function::kMostArguments> in;
+      for (std::size_t i = 0; i < node.operands.size(); ++i)
+        in[i] = at(height + 1 + i, node.operands[i]);
+      combine(node, in.data(), out);
+    }
+    return {out.data(), 1};
+  }
+
+ private:
+  void membership(std::size_t height, const Expression& node, std::span<Value> out) {
+    const Type type = node.operands[0].type;
+    const Values subject = at(height + 1, node.operands[0]);
+    std::ranges::fill(out, Value::of_truth(false));
+    const std::span<Value> equal = scratch_.slot(height + 2, size_);
+    for (const Expression& option : std::span(node.operands).subspan(1)) {
+      (type == Type::text ? compare<true> : compare<false>)(subject, at(height + 3, option),
+                                                            Expression::kEqual, equal);
+      join({equal.data(), 1}, true, out);
+    }
+  }
+
+  void combine(const Expression& node, const Values* in, std::span<Value> out) {
+    const Type type = node.operands[0].type;
+    const auto each = [&](auto result_of) {
+      for (std::size_t i = 0; i < out.size(); ++i) out[i] = result_of(in[0][i], i);
+    };
+    switch (node.op) {
+      case Op::compare:
+        return (type == Type::text ? compare<true> : compare<false>)(in[0], in[1], node.outcomes,
+                                                                     out);
+      case Op::is_blank:
+        return each([&](const Value& value, std::size_t) {
+          const bool blank = is_blank_value(value, type);
+          return blank || value.known() ? Value::of_truth(blank) : value;
+        });
+      case Op::matches:
+        return each([&](const Value& value, std::size_t) {
+          return value.known() ? Value::of_truth(node.pattern->matches(value.text())) : value;
+        });
+      case Op::choose:
+        return each([&](const Value& condition, std::size_t i) {
+          const bool decided = condition.known() || condition.state() == State::blank;
+          return decided ? in[condition.is_true() ? 1 : 2][i] : condition;
+        });
+      case Op::coalesce:
+        return each([&](const Value& value, std::size_t i) {
+          return is_blank_value(value, type) ? in[1][i] : value;
+        });
+      default:
+        return node.function->apply(in, out, scratch_);
+    }
+  }
+
+  Inputs& inputs_;
+  Scratch& scratch_;
+  std::size_t size_;
+};
+
+class OneScope : public Inputs {
+ public:
+  explicit OneScope(const Scope& scope) : scope_(scope) {}
+
+  [[nodiscard]] std::size_t size() const override { return 1; }
+  void read(const Expression& leaf, std::span<Value> values) override {
+    values[0] = scope_.read(leaf);
+  }
+
+ private:
+  const Scope& scope_;
+};
+
+}  // namespace
+
+Value Scope::read(const Expression& leaf) const {
+  if (leaf.op == Op::column) return value_of(field(leaf.column), leaf.type);
+  if (leaf.op == Op::aggregate) return Value::of(total(*leaf.aggregate));
+  return Value::of_integer(leaf.op == Op::sequence ? sequence() : row_number());
+}
+
+std::span<Value> Scratch::slot(std::size_t height, std::size_t size) {
+  if (slots_.size() <= height) slots_.resize(height + 1);
+  if (slots_[height].size() < size) slots_[height].resize(size);
+  return {slots_[height].data(), size};
+}
+
+Values evaluate(const Expression& expression, Inputs& inputs, Scratch& scratch) {
+  scratch.forget_text();
+  return inputs.size() == 0 ? Values{} : Evaluator(inputs, scratch).at(0, expression);
+}
+
+Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratch) {
+  OneScope inputs(scope);
+  return Evaluator(inputs, scratch).at(0, expression)[0];
+}
+
+}  // namespace flatproof::spec

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <forward_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spec/value.hpp"
+
+// Expressions are evaluated a node at a time over many rows, which leaves nothing to interpret in
+// the inner loops. Nothing has side effects and a failure is a value, so `and`, `or` and `if` need
+// not skip anything: they only choose. One row is the same code, with a count of one.
+namespace flatproof::spec {
+
+/// What an expression can see from one row or record.
+class Scope {
+ public:
+  virtual ~Scope() = default;
+
+  [[nodiscard]] virtual Field field(const ColumnRef& ref) const = 0;
+  [[nodiscard]] virtual std::uint64_t row_number() const = 0;
+  [[nodiscard]] virtual std::uint64_t sequence() const = 0;
+
+  /// Totals exist only once their group or record has closed.
+  [[nodiscard]] virtual Decimal total(const Aggregate& /*aggregate*/) const {
+    return Decimal::unknown();
+  }
+
+  /// What the totals range over, for messages: "file", "record", or a group's name.
+  [[nodiscard]] virtual std::string_view extent() const { return "file"; }
+
+  /// A column, a total or a row's number.
+  [[nodiscard]] Value read(const Expression& leaf) const;
+};
+
+/// What an expression can see from many.
+class Inputs {
+ public:
+  virtual ~Inputs() = default;
+
+  [[nodiscard]] virtual std::size_t size() const = 0;
+
+  /// `Scope::read` for each row.
+  virtual void read(const Expression& leaf, std::span<Value> values) = 0;
+};
+
+/// Working memory, worth keeping between evaluations.
+class Scratch {
+ public:
+  /// The text lasts until the next evaluation of `Inputs`, or until `forget_text`.
+  Value keep(std::string text) { return Value::of_text(texts_.emplace_front(std::move(text))); }
+  void forget_text() { texts_.clear(); }
+
+  /// Room for the node at this height of the evaluation's stack.
+  std::span<Value> slot(std::size_t height, std::size_t size);
+
+ private:
+  std::forward_list<std::string> texts_;
+  std::vector<RawVector<Value>> slots_;
+};
+
+/// Valid until `scratch` is used again.
+[[nodiscard]] Values evaluate(const Expression& expression, Inputs& inputs, Scratch& scratch);
+
+[[nodiscard]] Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratch);
+
+}  // namespace flatproof::spec

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace flatproof::spec {
+
+inline constexpr std::uint32_t kLongestRow = 8U << 20U;  // bytes
+
+enum class Format : std::uint8_t { delimited, fixed };
+enum class Units : std::uint8_t { characters, bytes };
+
+enum class LineEnd : std::uint8_t {
+  usual,   // LF, CRLF or CR
+  custom,  // `Framing::custom_line_end`
+  none,    // rows are cut by length, unless the file turns out to have usual line ends
+};
+
+/// How a file's bytes divide into rows and fields.
+struct Framing {
+  Format format = Format::delimited;
+  std::string encoding = "utf-8";
+  LineEnd line_end = LineEnd::usual;
+  std::string custom_line_end;
+  std::uint32_t skip_lines = 0;
+  std::string comment;  // starts a line that is no row
+  bool keeps_empty_rows = false;
+  bool allows_ctrl_z = false;
+
+  // Delimited only. A fixed-width layout has no separator and no quote.
+  std::string separator = ",";
+  std::optional<char> quote = '"';
+  std::optional<char> escape;
+  bool header_row = false;
+  bool allows_extra_columns = false;
+
+  // Fixed width only.
+  Units units = Units::characters;
+  std::uint32_t row_length = 0;  // where every table has the same; else 0
+  bool loose_padding = false;    // spaces at the end of a row may be missing or surplus
+};
+
+}  // namespace flatproof::spec

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "spec/draft.hpp"
+#include "spec/parse_structure.hpp"
+
+namespace flatproof::spec {
+namespace {
+
+void add_extracts(Spec& spec, const Node& document) {
+  const Node* extracts = document.find("extracts");
+  if (extracts == nullptr) return;
+  for (const Node& node : extracts->entries()) {
+    node.allow_only({"file", "separator", "quote", "escape", "encoding", "skip_lines", "comment"});
+    const Node& file = node.get("file");
+    Extract extract{node.key, file.path(), file.place, read_framing(node, Format::delimited)};
+    extract.framing.header_row = true;
+    extract.framing.allows_extra_columns = true;
+    std::erase_if(spec.extracts, [&](const Extract& other) { return other.name == extract.name; });
+    spec.files.push_back(extract.path);
+    spec.extracts.push_back(std::move(extract));
+  }
+}
+
+/// A document holds nodes from each file that it extends.
+void note_files(Spec& spec, const Node& node) {
+  if (std::ranges::count(spec.files, node.place.file) == 0) spec.files.push_back(node.place.file);
+  for (const Node& item : node.items) note_files(spec, item);
+}
+
+void note_sensitive_layouts(Spec& spec) {
+  for (const Table& table : spec.tables) {
+    if (std::ranges::none_of(table.columns, &Column::sensitive)) continue;
+    spec.layouts[table.layout].has_sensitive = true;
+    if (table.origin == Origin::json) {
+      spec.tables[table.host].columns[table.host_column].sensitive = true;
+    }
+  }
+}
+
+}  // namespace
+
+Spec load(const std::string& path) {
+  const Node top = read_document(path);
+  const Node* layout = top.find("layout");
+  if (layout != nullptr)
+    top.allow_only({"version", "extends", "layout", "record", "extracts", "rule"});
+
+  Draft draft;
+  Spec& spec = draft.spec;
+  add_layout(draft, layout != nullptr ? read_document(spec_path(*layout), layout->place) : top);
+
+  std::optional<Node> record;
+  for (const Node* document : {&std::as_const(draft.documents[0]), &top}) {
+    if (const Node* node = document->find("record")) record = *node;
+  }
+  if (record) add_record_tables(draft, *record);
+  note_sensitive_layouts(spec);
+
+  for (LayoutId id = 0; id < spec.layouts.size(); ++id) {
+    spec.layouts[id].structure = parse_structure(draft.documents[id], spec, id);
+  }
+  assign_roles(draft, record ? &*record : nullptr);
+
+  for (TableId id = 0; id < spec.tables.size(); ++id) add_table_rules(draft, id);
+  if (layout != nullptr) draft.documents.push_back(top);
+  for (const Node& document : draft.documents) {
+    note_files(spec, document);
+    add_extracts(spec, document);
+    for (const Node& rule : document.list_at("rule")) add_rule(spec, rule);
+  }
+  return std::move(spec);
+}
+
+}  // namespace flatproof::spec

@@ -1,0 +1,115 @@
+#include <iconv.h>
+
+#include <fmt/core.h>
+
+#include "spec/draft.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::spec {
+namespace {
+
+std::string read_encoding(const Node& node) {
+  const std::string name = to_lower(node.name());
+  if (name == "utf-8" || name == "utf8") return "utf-8";
+  // A suffix such as //IGNORE would have iconv drop bytes in silence.
+  iconv_t converter = iconv_open("UTF-8", name.substr(0, name.find('/')).c_str());
+  const bool known = reinterpret_cast<std::intptr_t>(converter) != -1;
+  if (known) iconv_close(converter);
+  if (!known || name.find('/') != std::string::npos) {
+    node.fail(fmt::format("unknown encoding `{}`", node.scalar),
+              "usual ones are utf-8, windows-1252, utf-16 and ibm037 (EBCDIC); "
+              "`iconv -l` lists them all");
+  }
+  return name;
+}
+
+std::optional<char> read_mark(const Node& node) {
+  const std::string& text = node.text();
+  if (text.empty()) return std::nullopt;
+  if (text.size() > 1 || text[0] == '\n' || text[0] == '\r') {
+    node.fail(fmt::format("`{}` must be one ASCII character, or \"\" for none", node.key));
+  }
+  return text[0];
+}
+
+void read_line_end(const Node& node, Framing& framing) {
+  const std::string& text = node.text();
+  if (text.empty() || equal_ignoring_case(text, "none")) {
+    framing.line_end = LineEnd::none;
+  } else if (text != "\n" && text != "\r\n" && text != "\r") {
+    if (to_lower(text) != to_upper(text)) {
+      node.fail(fmt::format("unknown line end `{}`", text),
+                "LF, CRLF and CR need no key; give \"none\", or the characters themselves");
+    }
+    framing.line_end = LineEnd::custom;
+    framing.custom_line_end = text;
+    return;
+  }
+  if (framing.format == Format::delimited && framing.line_end != LineEnd::usual) {
+    node.fail("only fixed-width rows can do without line ends");
+  }
+}
+
+void read_dialect(const Node& document, Framing& framing) {
+  if (const Node* node = document.find("quote")) framing.quote = read_mark(*node);
+  if (const Node* node = document.find("escape")) framing.escape = read_mark(*node);
+  if (framing.escape == framing.quote) framing.escape.reset();  // That is how doubling is spelled.
+
+  const Node* separator = document.find("separator");
+  if (separator != nullptr) {
+    framing.separator = separator->text();
+    if (framing.separator == "\\t" || equal_ignoring_case(framing.separator, "tab")) {
+      framing.separator = "\t";
+    }
+    if (framing.separator.empty() || framing.separator.find_first_of("\r\n") != std::string::npos) {
+      separator->fail("`separator` cannot be empty or hold a line end");
+    }
+  }
+  for (const auto& [key, mark] : {std::pair("quote", framing.quote), {"escape", framing.escape}}) {
+    if (mark && framing.separator.find(*mark) != std::string::npos) {
+      (separator != nullptr ? *separator : document.get(key))
+          .fail(fmt::format("the separator and the {} are the same character", key));
+    }
+  }
+  framing.header_row = document.flag("header_row");
+  framing.allows_extra_columns = document.flag("extra_columns");
+}
+
+void refuse_keys(const Node& document, const Names& keys, std::string_view format) {
+  for (const std::string& key : keys) {
+    if (const Node* node = document.find(key)) {
+      throw Error(node->key_place, fmt::format("`{}` is for {} layouts only", key, format));
+    }
+  }
+}
+
+}  // namespace
+
+Framing read_framing(const Node& document, Format format) {
+  Framing framing;
+  framing.format = format;
+  if (const Node* node = document.find("encoding")) framing.encoding = read_encoding(*node);
+  if (const Node* node = document.find("line_end")) read_line_end(*node, framing);
+  if (const Node* node = document.find("skip_lines")) framing.skip_lines = node->integer(0, 10'000);
+  if (const Node* node = document.find("comment")) framing.comment = node->text();
+  framing.keeps_empty_rows = document.flag("keep_empty_rows");
+  framing.allows_ctrl_z = document.flag("ctrl_z");
+
+  if (format == Format::delimited) {
+    refuse_keys(document, {"row_length", "loose_padding"}, "fixed-width");
+    read_dialect(document, framing);
+  } else {
+    refuse_keys(document, {"separator", "quote", "escape", "header_row", "extra_columns"},
+                "delimited");
+    framing.separator.clear();
+    framing.quote.reset();
+    framing.loose_padding = document.flag("loose_padding");
+  }
+  if (const Node* node = document.find("units")) {
+    framing.units =
+        node->choice<Units>({{"characters", Units::characters}, {"bytes", Units::bytes}});
+  }
+  return framing;
+}
+
+}  // namespace flatproof::spec

@@ -1,0 +1,51 @@
+#include "spec/spec.hpp"
+
+#include <fmt/core.h>
+
+#include "value/text.hpp"
+
+namespace flatproof::spec {
+
+std::optional<ColumnId> Table::find_column(std::string_view wanted) const {
+  for (ColumnId id = 0; id < columns.size(); ++id) {
+    if (!columns[id].absent && equal_ignoring_case(columns[id].name, wanted)) return id;
+  }
+  return std::nullopt;
+}
+
+ColumnId Table::column_named(const Node& wanted) const {
+  if (const auto id = find_column(wanted.name())) return *id;
+  const std::string message = fmt::format("table `{}` has no column `{}`", name, wanted.scalar);
+  Names names;
+  for (const Column& column : columns) {
+    if (!column.absent) {
+      names.push_back(column.name);
+    } else if (origin == Origin::grouped && equal_ignoring_case(column.name, wanted.scalar)) {
+      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it");
+    }
+  }
+  wanted.fail(message, suggestion(wanted.scalar, names));
+}
+
+std::vector<ColumnId> Table::columns_named(const Node& one_or_list) const {
+  std::vector<ColumnId> ids;
+  for (const Node& wanted : one_or_list.one_or_list()) ids.push_back(column_named(wanted));
+  return ids;
+}
+
+TableId Spec::table_named(const Node& wanted) const {
+  Names names;
+  for (const Table& each : tables) names.push_back(each.name);
+  return to_u32(wanted.index_in(names, "table"));
+}
+
+TableId Spec::placed(TableId id) const {
+  return tables[tables[id].origin == Origin::file ? id : tables[id].host].base;
+}
+
+bool Spec::shares_rows(TableId left, TableId right) const {
+  const auto source = [&](TableId id) { return tables[id].is_embedded() ? id : placed(id); };
+  return source(left) == source(right);
+}
+
+}  // namespace flatproof::spec

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/column.hpp"
+#include "spec/expression.hpp"
+#include "spec/framing.hpp"
+#include "spec/node.hpp"
+#include "spec/structure.hpp"
+#include "value/finding.hpp"
+
+// A layout and its rule set as one typed model. Every part remembers where it was written.
+namespace flatproof::spec {
+
+using LayoutId = std::uint32_t;  // index into `Spec::layouts`
+
+/// Where a table's rows come from.
+enum class Origin : std::uint8_t {
+  file,
+  json,     // the objects in a cell of the host's rows
+  grouped,  // the host's rows that share a key; it has the host's column ids
+};
+
+struct Table {
+  std::string name;
+  Place place;
+  LayoutId layout = 0;
+  Origin origin = Origin::file;
+  std::vector<Column> columns;
+  std::string starts_with;
+  std::optional<Expression> when;
+  std::uint32_t row_length = 0;
+  Place row_length_place;
+  bool is_control = false;  // never a record, even though it repeats
+
+  /// A variant counts as its base in structures, totals and rules, and keeps its column ids.
+  TableId base = 0;  // itself, unless it is a variant
+  bool is_variant = false;
+  std::vector<TableId> variants;
+
+  TableId host = 0;
+  ColumnId host_column = 0;
+
+  /// Whether a structure can name it.
+  [[nodiscard]] bool has_place() const { return origin == Origin::file && !is_variant; }
+  [[nodiscard]] bool is_embedded() const { return origin == Origin::json; }
+  [[nodiscard]] bool has_marker() const { return !starts_with.empty() || when.has_value(); }
+
+  [[nodiscard]] std::optional<ColumnId> find_column(std::string_view wanted) const;
+  [[nodiscard]] ColumnId column_named(const Node& wanted) const;
+  [[nodiscard]] std::vector<ColumnId> columns_named(const Node& one_or_list) const;
+};
+
+/// One file of a load: the main one, or a file of child rows.
+struct Layout {
+  Place place;
+  Framing framing;
+  Structure structure;
+  TableId data_table = 0;  // the first whose rows are records; a header row names its columns
+  bool has_sensitive = false;
+
+  /// Where rows find their record by key: the table of such rows, and its key columns.
+  std::optional<TableId> keyed_table;
+  std::vector<ColumnId> key;
+};
+
+struct Record {
+  Place place;
+  TableId root = 0;
+  std::vector<ColumnId> key;
+  std::vector<ColumnId> shared;  // of a grouped record: the columns on which its rows must agree
+};
+
+struct Extract {
+  std::string name;
+  std::string path;
+  Place place;
+  Framing framing;
+};
+
+/// A rule as it is written. Its check decides what `columns` and `parameter` mean.
+struct Rule {
+  std::string id;
+  Place place;
+  TableId table = 0;
+  std::vector<Node> columns;
+  Node check;
+  std::optional<Node> parameter;
+  std::optional<Expression> when;
+  Severity severity = Severity::error;
+  std::string message;
+
+  // A rule that a layout's column implies.
+  bool from_layout = false;
+  std::optional<Expression> expected;
+  bool may_be_blank = false;
+};
+
+struct Spec {
+  std::vector<Layout> layouts;
+  std::vector<Table> tables;
+  std::optional<Record> record;
+  std::vector<Extract> extracts;
+  std::vector<Rule> rules;
+  Names files;  // all that it was read from or will read
+
+  [[nodiscard]] const Table& table(TableId id) const { return tables[id]; }
+  [[nodiscard]] const Layout& layout_of(TableId id) const { return layouts[tables[id].layout]; }
+  [[nodiscard]] TableId table_named(const Node& wanted) const;
+
+  /// The table that stands in the structure for rows of `id`: its base, or its host's.
+  [[nodiscard]] TableId placed(TableId id) const;
+
+  /// Whether one row serves both tables: a variant and its base, a grouped root and its host.
+  [[nodiscard]] bool shares_rows(TableId left, TableId right) const;
+
+  /// Whether rows find their record by key, so that no record is whole before the end.
+  [[nodiscard]] bool has_keyed_rows() const { return layouts.back().keyed_table.has_value(); }
+};
+
+/// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake.
+[[nodiscard]] Spec load(const std::string& path);
+
+/// The text of a spec file. Throws `Error` if it cannot be read.
+[[nodiscard]] std::string read_source(const std::string& path);
+
+}  // namespace flatproof::spec

@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <charconv>
+
+#include <toml++/toml.h>
+
+#include "spec/node.hpp"
+
+namespace flatproof::spec {
+namespace {
+
+Place place_of(const toml::source_region& region, const std::string& file) {
+  return {file, region.begin.line, region.begin.column};
+}
+
+/// The shortest plain digits that give this double back: those typed, up to 15 of them.
+std::string spell_float(double value, const Place& place) {
+  std::array<char, 400> buffer{};
+  const auto written = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed);
+  std::string digits(buffer.data(), written.ptr);
+  if (digits.size() - std::min(digits.find_first_of("123456789"), digits.size()) > 16) {
+    throw Error(place, "TOML cannot hold this decimal exactly", "write it as a string, in quotes");
+  }
+  return digits;
+}
+
+Node convert(const toml::node& value, const std::string& file) {
+  Node node{.kind = Node::Kind::text, .place = place_of(value.source(), file)};
+  if (const auto* table = value.as_table()) {
+    node.kind = Node::Kind::table;
+    for (const auto& [key, entry] : *table) {
+      Node& item = node.items.emplace_back(convert(entry, file));
+      item.key = key.str();
+      item.key_place = place_of(key.source(), file);
+    }
+    std::ranges::sort(node.items, {}, [](const Node& item) {
+      return std::pair(item.key_place.line, item.key_place.column);
+    });
+  } else if (const auto* array = value.as_array()) {
+    node.kind = Node::Kind::list;
+    for (const toml::node& item : *array) node.items.push_back(convert(item, file));
+  } else if (const auto* text = value.as_string()) {
+    node.scalar = text->get();
+  } else if (const auto* integer = value.as_integer()) {
+    node.kind = Node::Kind::integer;
+    node.scalar = std::to_string(integer->get());
+  } else if (const auto* real = value.as_floating_point()) {
+    node.kind = Node::Kind::decimal;
+    node.scalar = spell_float(real->get(), node.place);
+  } else if (const auto* boolean = value.as_boolean()) {
+    node.kind = Node::Kind::boolean;
+    node.scalar = boolean->get() ? "true" : "false";
+  } else {
+    node.fail("a date or time needs quotes here");
+  }
+  return node;
+}
+
+std::string help_for(std::string_view complaint, const std::string& file) {
+  if (complaint.find("escape sequence") != std::string_view::npos) {
+    return "in single quotes a backslash is plain text, as in '\\d+'";
+  }
+  if (!file.ends_with(".toml")) return "the spec comes first, then the files to check";
+  if (complaint.find("utf-8") != std::string_view::npos) return "save the spec as UTF-8";
+  return {};
+}
+
+}  // namespace
+
+Node parse_toml(std::string_view source, const std::string& file) {
+  try {
+    return convert(toml::parse(source), file);
+  } catch (const toml::parse_error& error) {
+    throw Error(place_of(error.source(), file),
+                "not valid TOML: " + std::string(error.description()),
+                help_for(error.description(), file));
+  }
+}
+
+}  // namespace flatproof::spec

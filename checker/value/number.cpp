@@ -1,0 +1,146 @@
+#include "value/number.hpp"
+
+#include <bit>
+
+#include "value/text.hpp"
+
+namespace flatproof {
+namespace {
+
+struct Signed {
+  std::string_view digits;
+  bool negative = false;
+  int punched_digit = -1;  // the last digit, where it shares a character with the sign
+};
+
+bool is_sign(char c) { return c == '-' || c == '+'; }
+
+Signed split_sign(std::string_view text, Sign sign) {
+  const std::string_view all_but_last = text.substr(0, text.size() - 1);
+  if (sign == Sign::leading && is_sign(text.front())) return {text.substr(1), text.front() == '-'};
+  if (sign == Sign::trailing && is_sign(text.back())) return {all_but_last, text.back() == '-'};
+  if (sign == Sign::overpunch) {
+    const std::size_t punch = std::string_view("{ABCDEFGHI}JKLMNOPQR").find(text.back());
+    if (punch != std::string_view::npos) {
+      return {all_but_last, punch >= 10, static_cast<int>(punch % 10)};
+    }
+  }
+  return {text};
+}
+
+/// Whether the marks in the whole part of a number, if it has any, fall every three digits.
+bool is_grouped_well(std::string_view whole, char mark) {
+  if (whole.find(mark) == std::string_view::npos) return true;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if ((whole[i] == mark) != ((whole.size() - i) % 4 == 0)) return false;
+  }
+  return whole.front() != mark;
+}
+
+void append_digit(Decimal& number, int digit) {
+  if (number.units < (Int128{1} << 120U)) {
+    number.units = number.units * 10 + digit;
+  } else if (__builtin_mul_overflow(number.units, 10, &number.units) ||
+             __builtin_add_overflow(number.units, digit, &number.units)) {
+    number = Decimal::overflow();
+  }
+}
+
+/// The top bit of each byte of `values` that is above nine.
+std::uint64_t non_digits(std::uint64_t values) {
+  return (((values & each_byte(0x7F)) + each_byte(0x76)) | values) & each_byte(0x80);
+}
+
+/// The number that eight digit values spell, by multiplying pairs, then fours, then the halves.
+std::uint64_t eight_digits(std::uint64_t values) {
+  values = (values * 2561 >> 8U) & 0x00FF00FF00FF00FFULL;
+  values = (values * 6553601 >> 16U) & 0x0000FFFF0000FFFFULL;
+  return values * 42949672960001ULL >> 32U;
+}
+
+/// The usual spellings with no branch on the data: an optional minus, then up to sixteen bytes of
+/// digits whose mark, if any, is in the last eight. False leaves the cell to `parse_number`.
+template <bool Whole>
+bool parse_usual(const Cell& cell, const NumberFormat& format, Decimal& number) {
+  const bool negative = format.sign == Sign::leading && cell.data[0] == '-';
+  const std::uint32_t size = cell.size - (negative ? 1 : 0);
+  if (size - 1 >= 16) return false;
+
+  const char* end = cell.data + cell.size;
+  const WordPair outside = first_bytes(16 - size);
+  std::uint64_t front = (load_word(end - 16) ^ each_byte('0')) & ~outside.front;
+  std::uint64_t back = (load_word(end - 8) ^ each_byte('0')) & ~outside.back;
+  int places = format.implied_places;
+  if constexpr (!Whole) {
+    const std::uint64_t mark = non_digits(back);
+    if (mark != 0) {
+      const int index = std::countr_zero(mark) / 8;
+      places = 7 - index;
+      if (places == 0 || end[index - 8] != format.decimal_mark) return false;
+      // Close the gap: every byte before the mark moves one place towards the end.
+      const std::uint64_t moved = ~0ULL >> static_cast<unsigned>(8 * places);
+      back = (back & ~moved) | (((back << 8U) | (front >> 56U)) & moved);
+      front <<= 8U;
+    }
+  }
+  if ((non_digits(front) | non_digits(back)) != 0) return false;
+
+  const auto units =
+      static_cast<std::int64_t>(eight_digits(front) * 100'000'000 + eight_digits(back));
+  number = Decimal::of(negative ? -units : units, places);
+  return true;
+}
+
+template <bool Whole>
+void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal* numbers) {
+  for (const Cell& cell : cells) {
+    if (!parse_usual<Whole>(cell, format, *numbers)) *numbers = parse_number(cell.text(), format);
+    ++numbers;
+  }
+}
+
+}  // namespace
+
+Decimal parse_number(std::string_view text, const NumberFormat& format) {
+  if (text.empty()) return Decimal::unknown();
+  const auto [digits, negative, punched_digit] = split_sign(text, format.sign);
+
+  Decimal number = Decimal::of(0);
+  std::size_t mark = std::string_view::npos;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    const bool in_whole_part = mark == std::string_view::npos;
+    if (is_digit(digits[i])) {
+      append_digit(number, digits[i] - '0');
+    } else if (in_whole_part && digits[i] == format.decimal_mark && !format.whole) {
+      mark = i;
+    } else if (!in_whole_part || format.thousands_mark == '\0' ||
+               digits[i] != format.thousands_mark) {
+      return Decimal::unknown();
+    }
+  }
+  if (punched_digit >= 0) {
+    append_digit(number, punched_digit);
+  } else if (digits.empty() || !is_digit(digits.back())) {
+    return Decimal::unknown();
+  }
+  if (format.thousands_mark != '\0' &&
+      !is_grouped_well(digits.substr(0, mark), format.thousands_mark)) {
+    return Decimal::unknown();
+  }
+
+  const std::size_t places =
+      mark == std::string_view::npos ? 0 : digits.size() - mark - (punched_digit >= 0 ? 0 : 1);
+  if (!number.exact() || places > Decimal::kMaxScale) return Decimal::overflow();
+  return Decimal::of(negative ? -number.units : number.units,
+                     static_cast<int>(places) + format.implied_places);
+}
+
+void parse_numbers(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {
+  if (format.whole) {
+    parse_each<true>(cells, format, numbers);
+  } else {
+    parse_each<false>(cells, format, numbers);
+  }
+}
+
+}  // namespace flatproof

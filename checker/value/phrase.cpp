@@ -1,0 +1,79 @@
+#include "value/phrase.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "value/text.hpp"
+
+namespace flatproof {
+namespace {
+
+constexpr std::size_t kLongestList = 24;
+constexpr std::size_t kLongestName = 200;
+
+/// Insertions, deletions, changes and swaps of neighbours that turn one text into the other.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> above = row;
+  std::vector<std::size_t> two_above = row;
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      const std::size_t change = from[i - 1] == to[j - 1] ? 0 : 1;
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const Names& names, std::string_view conjunction) {
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  const bool cut = names.size() > kLongestList;
+  const std::size_t before_last = cut ? kLongestList / 2 : names.size() - 1;
+  return fmt::format("{} {} {}", fmt::join(names.data(), names.data() + before_last, ", "),
+                     conjunction,
+                     cut ? counted(names.size() - before_last, "other") : names.back());
+}
+
+std::string toml_string(std::string_view text) {
+  const bool literal = text.find_first_of("\"\\") != std::string_view::npos;
+  return fmt::format("{0}{1}{0}", literal ? '\'' : '"', printable(text));
+}
+
+std::string nearest(std::string_view typed, const Names& names) {
+  const std::string wanted = to_lower(typed.substr(0, kLongestName));
+  std::string best;
+  std::size_t best_distance = std::max<std::size_t>(wanted.size() / 3, 1) + 1;
+  for (const std::string& name : names) {
+    const std::size_t distance = edit_distance(wanted, to_lower(name.substr(0, kLongestName)));
+    if (distance < best_distance) {
+      best = name;
+      best_distance = distance;
+    }
+  }
+  return best;
+}
+
+std::string suggestion(std::string_view typed, const Names& names) {
+  const std::string near = nearest(typed, names);
+  if (!near.empty()) return fmt::format("did you mean `{}`?", near);
+  return names.empty() ? "" : "expected " + listed(names, "or");
+}
+
+}  // namespace flatproof

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <forward_list>
+#include <string>
+#include <string_view>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "value/key.hpp"
+
+namespace flatproof {
+
+/// The values of a list or of an extract's column.
+class TextSet {
+ public:
+  TextSet() = default;
+  TextSet(const TextSet&) = delete;
+  TextSet& operator=(const TextSet&) = delete;
+  ~TextSet() = default;
+
+  void insert(std::string_view text) {
+    const Key key(text);
+    if (!contains(key)) keys_.insert(key.is_view() ? Key(long_texts_.emplace_front(text)) : key);
+  }
+
+  [[nodiscard]] bool contains(const Key& key) const { return keys_.contains(key); }
+  [[nodiscard]] std::size_t size() const { return keys_.size(); }
+
+ private:
+  absl::flat_hash_set<Key, Key::Hash> keys_;
+  std::forward_list<std::string> long_texts_;
+};
+
+}  // namespace flatproof

@@ -1,0 +1,124 @@
+#include "cli/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/core.h>
+
+namespace flatproof::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kBufferSize = 64U << 10U;
+
+[[noreturn]] void fail(const std::string& name) {
+  throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
+}
+
+class Descriptor : public reports::Output {
+ public:
+  Descriptor(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+
+  void write(std::string_view text) override {
+    if (buffer_.size() + text.size() > kBufferSize) Descriptor::commit();
+    if (text.size() > kBufferSize) return write_now(text);
+    buffer_ += text;
+  }
+
+  void commit() override {
+    write_now(buffer_);
+    buffer_.clear();
+  }
+
+  [[nodiscard]] bool is_terminal() const override { return isatty(descriptor_) != 0; }
+
+ protected:
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  void write_now(std::string_view text) {
+    while (!text.empty()) {
+      const ssize_t size = ::write(descriptor_, text.data(), text.size());
+      if (size < 0 && errno != EINTR) fail(name_);
+      if (size > 0) text.remove_prefix(static_cast<std::size_t>(size));
+    }
+  }
+
+  int descriptor_;
+  std::string name_;
+  std::string buffer_;
+};
+
+/// Written under another name and then renamed; but a device or a pipe is written in place.
+class File : public Descriptor {
+ public:
+  File(int descriptor, std::string name, std::string temporary, std::string target)
+      : Descriptor(descriptor, std::move(name)),
+        temporary_(std::move(temporary)),
+        target_(std::move(target)) {}
+
+  ~File() override {
+    close(descriptor());
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  void commit() override {
+    Descriptor::commit();
+    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(name());
+    temporary_.clear();
+  }
+
+ private:
+  std::string temporary_;
+  std::string target_;
+};
+
+void refuse_overwriting_input(const Job& job, const spec::Spec& spec) {
+  Names inputs = spec.files;
+  inputs.insert(inputs.end(), job.files.begin(), job.files.end());
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, job.output, missing)) {
+      throw Error(fmt::format("--output would overwrite {}, which this job reads", job.output));
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name) {
+  return std::make_unique<Descriptor>(descriptor, std::move(name));
+}
+
+std::unique_ptr<reports::Output> open_output(const Job& job, const spec::Spec& spec) {
+  if (job.output.empty() || job.output == "-") return nullptr;
+  struct stat existing {};
+  const bool exists = stat(job.output.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) {
+    const int descriptor = open(job.output.c_str(), O_WRONLY);
+    if (descriptor < 0) fail(job.output);
+    return std::make_unique<File>(descriptor, job.output, "", "");
+  }
+  refuse_overwriting_input(job, spec);
+
+  // Through a link, so that the link stays; and no more readable than the file that it replaces.
+  const fs::path target = exists ? fs::canonical(job.output) : fs::path(job.output);
+  const fs::path temporary =
+      target.parent_path() / fmt::format(".{}.{}.part", target.filename().string(), getpid());
+  const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL,
+                              exists ? existing.st_mode & 0777U : 0666U);
+  if (descriptor < 0) fail(job.output);
+  return std::make_unique<File>(descriptor, job.output, temporary.string(), target.string());
+}
+
+}  // namespace flatproof::cli

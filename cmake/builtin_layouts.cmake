@@ -1,0 +1,12 @@
+# Compiles the named files of layouts/ into `target`.
+function(embed_layouts target)
+  set(builtin_entries "")
+  foreach(name ${ARGN})
+    set(path ${PROJECT_SOURCE_DIR}/layouts/${name}.toml)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} source)
+    string(APPEND builtin_entries "{\"${name}\", R\"toml(${source})toml\"},\n")
+  endforeach()
+  configure_file(checker/spec/builtin.cpp.in generated/builtin.cpp @ONLY)
+  target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated/builtin.cpp)
+endfunction()

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace flatproof::reports {
+
+/// Appends `text` as a JSON string. An invalid byte becomes U+FFFD, and control characters are
+/// escaped, also those that JSON would allow but a terminal would obey.
+///
+/// nlohmann/json would need a value built for each field, which costs more than all the checking.
+void append_json(std::string& out, std::string_view text);
+
+}  // namespace flatproof::reports
