@@ -19,6 +19,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 sees overlapping copies in plain std::string concatenation (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+# Packing a small struct's fields into a vector costs more than the one store that it saves.
+add_compile_options(-fno-tree-slp-vectorize)
 if(FLATPROOF_STRICT)
   add_compile_options(-Werror)
 endif()

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "read/cut.hpp"
-
 namespace flatproof::engine {
 
 using Op = spec::Expression::Op;
@@ -50,7 +48,13 @@ void Columns::reset(const TypedBatch& typed, TableId table, spec::Scratch& scrat
     }
     rows_ = sound_;
   }
-  revisited_.resize(typed.file->spec().table(table).columns.size());
+  const spec::Table& described = typed.file->spec().table(table);
+  if (typed.file->is_fixed(described)) {
+    row_set_.assign_fixed(typed.batch, rows_, described.row_length);
+  } else {
+    row_set_.assign_delimited(typed.batch, rows_);
+  }
+  revisited_.resize(described.columns.size());
   for (Cut& each : revisited_) each.column = kNone;
   passing_.column = kNone;
 }
@@ -64,14 +68,14 @@ Columns::Cut& Columns::cut(ColumnId id) {
   const spec::Column& column = table.columns[id];
   cut.format.reset();
   cut.cells.resize(rows_.size());
-  if (column.absent) {
+  if (column.absent || rows_.empty()) {
     cut.cells.clear();
   } else if (file.is_fixed(table)) {
     cut.cells.resize(
-        read::cut_span(typed_->batch, rows_, column.span, column.padding, cut.cells.data()));
+        read::cut_span(row_set_, column.span, column.padding, cut.cells.data()));
   } else {
     cut.cells.resize(
-        read::cut_field(typed_->batch, rows_, file.field_index(table, id), cut.cells.data()));
+        read::cut_field(row_set_, file.field_index(table, id), cut.cells.data()));
   }
   return cut;
 }

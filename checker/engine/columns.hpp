@@ -7,6 +7,7 @@
 
 #include "checks/check.hpp"
 #include "engine/row_view.hpp"
+#include "read/cut.hpp"
 
 namespace flatproof::engine {
 
@@ -57,6 +58,7 @@ class Columns : public checks::Rows, private spec::Inputs {
   TableId table_ = 0;
   spec::Scratch* scratch_ = nullptr;
   std::span<const std::uint32_t> rows_;
+  read::RowSet row_set_;
   RawVector<std::uint32_t> sound_;
   std::vector<std::uint32_t> malformed_;
   std::optional<RowView> view_;

@@ -14,11 +14,11 @@ Key KeyTable::own(const Key& key) {
 }
 
 void KeyTable::grow() {
-  constexpr unsigned kBitsOfSmallTable = 22;  // 16 MiB, up to which room is cheaper than rebuilding
+  constexpr unsigned kBitsOfSmallTable = 23;  // 32 MiB, up to which room is cheaper than rebuilding
   constexpr unsigned kMostBits = 31;
   const auto bits = static_cast<unsigned>(std::popcount(mask_));
   if (bits == kMostBits) throw Error("a file can have at most a billion distinct keys");
-  rebuild(bits + (bits < kBitsOfSmallTable ? 3 : 1));
+  rebuild(bits + (bits < kBitsOfSmallTable ? 2 : 1));
 }
 
 void KeyTable::rebuild(unsigned bits) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory_resource>
 
-#include "engine/stable_array.hpp"
+#include "engine/block_array.hpp"
 #include "value/key.hpp"
 
 namespace flatproof::engine {
@@ -43,7 +43,7 @@ class KeyTable {
   }
 
  private:
-  static constexpr unsigned kFirstBits = 10;
+  static constexpr unsigned kFirstBits = 11;
 
   [[nodiscard]] std::uint32_t home(std::uint64_t hash) const {
     return static_cast<std::uint32_t>(hash >> 32U) & mask_;
@@ -64,7 +64,7 @@ class KeyTable {
   void grow();
   void rebuild(unsigned bits);
 
-  StableArray<Key> keys_;
+  BlockArray<Key> keys_;
   std::pmr::monotonic_buffer_resource long_keys_;
   Pages pages_;
   std::uint32_t* slots_ = nullptr;

@@ -31,7 +31,7 @@ class Merger {
  private:
   struct Seen {
     KeyTable keys;
-    StableArray<std::uint64_t> lines;
+    BlockArray<std::uint64_t> lines;
   };
 
   void find_repeats(Work& work, std::size_t index);

@@ -60,10 +60,10 @@ class Records {
 
   // By the id of the record's key.
   KeyTable keys_;
-  StableArray<std::uint64_t> lines_;
-  StableArray<std::uint64_t> numbers_;  // among all records, where some have no key of their own
+  BlockArray<std::uint64_t> lines_;
+  BlockArray<std::uint64_t> numbers_;  // among all records, where some have no key of their own
   std::vector<TotalColumn> totals_;
-  std::vector<StableArray<std::uint32_t>> values_;  // 1 + an id in `texts_`
+  std::vector<BlockArray<std::uint32_t>> values_;  // 1 + an id in `texts_`
   KeyTable texts_;
 
   absl::flat_hash_set<std::uint32_t> unconfirmed_;  // known only from malformed rows

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "engine/stable_array.hpp"
+#include "engine/block_array.hpp"
 #include "value/decimal.hpp"
 
 namespace flatproof::engine {
@@ -40,7 +40,7 @@ class TotalColumn {
   static constexpr int kAside = 0xFF;
   static constexpr std::int64_t kLimit = std::int64_t{1} << 55U;
 
-  StableArray<std::int64_t> packed_;
+  BlockArray<std::int64_t> packed_;
   std::deque<Decimal> aside_{Decimal::unknown()};  // All share the first: it can never change.
 };
 

@@ -13,7 +13,7 @@ using Op = spec::Expression::Op;
 class Adder {
  public:
   Adder(Work& work, const Stretches& stretches, RawVector<Decimal>& totals)
-      : work_(work), stretch_of_(stretches.of_row.data()), totals_(totals.data()) {}
+      : work_(work), stretches_(stretches), stretch_of_(stretches.of_row.data()), totals_(totals.data()) {}
 
   void add(const Aggregate& total) {
     if (total.over == Aggregate::Over::lines) {
@@ -46,8 +46,7 @@ class Adder {
       host_rows_ = embedded->typed.host_rows.data();
     }
     if (!total.value && !total.where) {
-      for (const std::uint32_t row : work_.batch_of(table).rows_of[table]) ++at(row).units;
-      return;
+      return count_rows(work_.batch_of(table).rows_of[table]);
     }
     Columns& columns = work_.columns[table];
     for (const std::uint32_t row : columns.malformed()) at(row) = Decimal::unknown();
@@ -60,9 +59,27 @@ class Adder {
     }
   }
 
+  void count_rows(std::span<const std::uint32_t> rows) {
+    const auto& starts = stretches_.starts;
+    if (starts.empty()) {
+      totals_[0].units += rows.size();
+    } else if (rows.size() == work_.size() && host_rows_ == nullptr) {
+      for (std::size_t i = 0; i <= starts.size(); ++i) {
+        totals_[i].units += (i < starts.size() ? starts[i] : work_.size()) - (i > 0 ? starts[i - 1] : 0);
+      }
+    } else {
+      for (const std::uint32_t row : rows) ++at(row).units;
+    }
+  }
+
   void add_column(Columns& columns, const spec::Table& table, ColumnId column) {
     const Decimal* number = columns.numbers(column, table.columns[column].number).data();
-    for (const Cell& cell : columns.filled(column)) add_at(cell.row, *number++);
+    const auto cells = columns.filled(column);
+    if (stretches_.starts.empty()) {
+      totals_[0] = std::accumulate(number, number + cells.size(), totals_[0]);
+    } else {
+      for (const Cell& cell : cells) add_at(cell.row, *number++);
+    }
   }
 
   void add_values(Columns& columns, const Aggregate& total) {
@@ -79,6 +96,7 @@ class Adder {
   }
 
   Work& work_;
+  const Stretches& stretches_;
   const std::uint32_t* stretch_of_;
   Decimal* totals_;
   const std::uint32_t* host_rows_ = nullptr;

@@ -1,7 +1,9 @@
-// Whether a field is blank, and where its padding starts, are both unpredictable. So every cell is
-// written, and the count moves on only past the filled ones; and padding is found in a mask.
+// These loops run once for every field of a file, and what limits them is the length of their
+// chains of dependent loads. So the first pass only writes each cell and notes whether any needs
+// more: quotes taken off, or dropping for being blank. Most columns need no second pass.
 #include "read/cut.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "value/text.hpp"
@@ -18,68 +20,96 @@ namespace {
 
 using spec::Padding;
 
-HWY_INLINE Cell* append(Cell* next, const char* data, std::uint32_t size, std::uint32_t row) {
-  *next = {data, size, row};
-  const std::uint32_t doubtful_size = size * static_cast<std::uint32_t>(may_start_space(*data));
-  if (doubtful_size != 0 && is_blank({data, size})) [[unlikely]] {
-    return next;
-  }
-  return next + static_cast<int>(size != 0);
-}
+struct Doubts {
+  std::uint32_t smallest = 1;
+  std::uint32_t spaces = 0;
 
-template <std::size_t Size>
-Cell* cut_narrow(const Batch& batch, std::span<const std::uint32_t> indexes, spec::Span span,
-                 Padding padding, Cell* next) {
-  const std::uint64_t all = ~0ULL >> (64 - span.width);
-  // Padding that is not taken off is treated as text, unless the field holds nothing else.
-  const bool keeps_start = padding == Padding::after || padding == Padding::none;
-  const bool keeps_end = padding == Padding::before || padding == Padding::none;
-  const char* const text = batch.buffer.data();
-  const Row* const rows = batch.rows.data();
-  for (const std::uint32_t index : indexes) {
-    const Row& row = rows[index];
-    const char* data = text + row.begin + span.offset;
-    std::uint64_t used = all;
-    if (row.mapped || row.width < span.end()) [[unlikely]] {
-      const std::string_view field = unpadded(batch.slice(row, span), padding);
-      next = append(next, field.data(), to_u32(field.size()), index);
-      continue;
-    }
-    used &= ~mask_of<Size>(data, ' ');
-    const auto first = keeps_start ? 0U : std::countr_zero(used) & 63U;
-    const auto end =
-        keeps_end ? span.width * static_cast<unsigned>(used != 0) : 64U - std::countl_zero(used);
-    next = append(next, data + first, end - first, index);
+  HWY_INLINE void note(const char* data, std::uint32_t size) {
+    smallest = std::min(smallest, size);
+    spaces |= size * kSpaceStarts[to_byte(*data)];
+  }
+};
+
+HWY_INLINE Cell* drop_blanks(std::span<Cell> cells, Doubts doubts) {
+  Cell* next = cells.data();
+  if (doubts.spaces != 0) {
+    return std::remove_if(next, next + cells.size(), [](auto& cell) { return is_blank(cell.text()); });
+  }
+  if (doubts.smallest > 0) return next + cells.size();
+  // Which cells are empty cannot be predicted, so this is no branch.
+  for (const Cell cell : cells) {
+    *next = cell;
+    next += static_cast<int>(cell.size != 0);
   }
   return next;
+}
+
+template <std::size_t Size, Padding Pad>
+Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
+  constexpr bool kKeepsStart = Pad == Padding::after || Pad == Padding::none;
+  constexpr bool kKeepsEnd = Pad == Padding::before || Pad == Padding::none;
+  const std::uint64_t all = ~0ULL >> (64 - std::min(span.width, 64U));
+  const char* const text = rows.batch->buffer.data() + span.offset;
+  Doubts doubts;
+  Cell* next = cells;
+  for (const auto [start, row] : rows.entries) {
+    if (Size == 0 || start == RowSet::kIrregular) [[unlikely]] {
+      const std::string_view field = unpadded(rows.batch->slice(rows.batch->rows[row], span), Pad);
+      *next = {field.data(), to_u32(field.size()), row};
+    } else if constexpr (Size > 0) {
+      // Padding that is not taken off counts as text, unless the field holds nothing else.
+      const std::uint64_t used = all & ~mask_of<Size>(text + start, ' ');
+      const auto first = kKeepsStart ? 0U : std::countr_zero(used) & 63U;
+      const auto last = kKeepsEnd ? span.width - 1 : 63U ^ std::countl_zero(used | 1U);
+      *next = {text + start + first, (last + 1 - first) * static_cast<unsigned>(used != 0), row};
+    }
+    doubts.note(next->data, next->size);
+    ++next;
+  }
+  return drop_blanks({cells, next}, doubts);
+}
+
+template <Padding Pad>
+Cell* cut_by_width(const RowSet& rows, spec::Span span, Cell* cells) {
+  if (span.width <= 16) return cut_padded<16, Pad>(rows, span, cells);
+  return span.width <= 64 ? cut_padded<64, Pad>(rows, span, cells) : cut_padded<0, Pad>(rows, span, cells);
 }
 
 }  // namespace
 
-Cell* cut_spans(const Batch& batch, std::span<const std::uint32_t> rows, spec::Span span,
-                Padding padding, Cell* next) {
-  if (span.width <= 16) return cut_narrow<16>(batch, rows, span, padding, next);
-  if (span.width <= 64) return cut_narrow<64>(batch, rows, span, padding, next);
-  for (const std::uint32_t row : rows) {
-    const std::string_view field = unpadded(batch.slice(batch.rows[row], span), padding);
-    next = append(next, field.data(), to_u32(field.size()), row);
-  }
-  return next;
+Cell* cut_spans(const RowSet& rows, spec::Span span, Padding padding, Cell* cells) {
+  if (padding == Padding::after) return cut_by_width<Padding::after>(rows, span, cells);
+  if (padding == Padding::before) return cut_by_width<Padding::before>(rows, span, cells);
+  if (padding == Padding::both) return cut_by_width<Padding::both>(rows, span, cells);
+  return cut_by_width<Padding::none>(rows, span, cells);
 }
 
-Cell* cut_fields(const Batch& batch, std::span<const std::uint32_t> indexes, std::uint32_t field,
-                 Cell* next) {
-  const int quote = batch.quote ? to_byte(*batch.quote) : -1;
-  const char* const text = batch.buffer.data();
-  const Row* const rows = batch.rows.data();
+Cell* cut_fields(const RowSet& rows, std::uint32_t field, Cell* cells) {
+  const Batch& batch = *rows.batch;
+  const char* const text = batch.buffer.data() + 1;
   const std::uint32_t* const bounds = batch.bounds.data() + field;
-  for (const std::uint32_t index : indexes) {
-    const std::uint32_t* bound = bounds + rows[index].first_bound;
-    const std::uint32_t begin = bound[0] + 1;
-    const auto quoted = static_cast<std::uint32_t>(to_byte(text[begin]) == quote);
-    next = append(next, text + begin + quoted, bound[1] - begin - 2 * quoted, index);
+  std::array<std::uint8_t, 256> suspect = kSpaceStarts;
+  if (batch.quote) suspect[to_byte(*batch.quote)] = 1;
+
+  Doubts doubts;
+  Cell* next = cells;
+  for (const auto [start, row] : rows.entries) {
+    const std::uint32_t before = bounds[start];
+    const std::uint32_t size = bounds[start + std::size_t{1}] - before - 1;
+    *next++ = {text + before, size, row};
+    doubts.smallest = std::min(doubts.smallest, size);
+    doubts.spaces |= size * suspect[to_byte(text[before])];
   }
-  return next;
+  if (doubts.spaces != 0 && batch.quote) {
+    doubts = {};
+    const char quote = *batch.quote;
+    for (Cell& cell : std::span(cells, next)) {
+      const auto quoted = static_cast<std::uint32_t>(*cell.data == quote);
+      cell = {cell.data + quoted, cell.size - 2 * quoted, cell.row};
+      doubts.note(cell.data, cell.size);
+    }
+  }
+  return drop_blanks({cells, next}, doubts);
 }
 
 }  // namespace flatproof::read::HWY_NAMESPACE
@@ -91,14 +121,27 @@ namespace flatproof::read {
 HWY_EXPORT(cut_spans);
 HWY_EXPORT(cut_fields);
 
-std::size_t cut_field(const Batch& batch, std::span<const std::uint32_t> rows, std::uint32_t index,
-                      Cell* cells) {
-  return HWY_DYNAMIC_DISPATCH(cut_fields)(batch, rows, index, cells) - cells;
+void RowSet::assign_delimited(const Batch& of, std::span<const std::uint32_t> rows) {
+  batch = &of;
+  entries.resize(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) entries[i] = {of.rows[rows[i]].first_bound, rows[i]};
 }
 
-std::size_t cut_span(const Batch& batch, std::span<const std::uint32_t> rows, spec::Span span,
-                     spec::Padding padding, Cell* cells) {
-  return HWY_DYNAMIC_DISPATCH(cut_spans)(batch, rows, span, padding, cells) - cells;
+void RowSet::assign_fixed(const Batch& of, std::span<const std::uint32_t> rows, std::uint32_t length) {
+  batch = &of;
+  entries.resize(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = of.rows[rows[i]];
+    entries[i] = {row.mapped || row.width < length ? kIrregular : row.begin, rows[i]};
+  }
+}
+
+std::size_t cut_field(const RowSet& rows, std::uint32_t index, Cell* cells) {
+  return HWY_DYNAMIC_DISPATCH(cut_fields)(rows, index, cells) - cells;
+}
+
+std::size_t cut_span(const RowSet& rows, spec::Span span, spec::Padding padding, Cell* cells) {
+  return HWY_DYNAMIC_DISPATCH(cut_spans)(rows, span, padding, cells) - cells;
 }
 
 }  // namespace flatproof::read

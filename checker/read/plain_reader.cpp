@@ -1,6 +1,7 @@
 #include "read/plain_reader.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "read/encoding.hpp"
 #include "value/text.hpp"
@@ -44,6 +45,10 @@ class Reader {
   }
 
   bool delimited() {
+    for (const char c : {'\n', '\r', framing_.custom_line_end[0], framing_.separator[0],
+                         framing_.quote.value_or(0), framing_.escape.value_or(0)}) {
+      special_[to_byte(c)] = true;
+    }
     while (true) {
       const std::size_t begin = at_;
       if (at_quote() && !quoted_part()) return false;
@@ -91,8 +96,17 @@ class Reader {
     for (; size > 0; --size) row_.values += text_[at_++];
   }
 
+  /// Moves a run of characters that mean nothing special to the value.
+  void take_ordinary() {
+    const std::size_t start = at_;
+    std::size_t end = start;
+    while (end < text_.size() && !special_[to_byte(text_[end])]) ++end;
+    row_.values.append(text_, start, end - start);
+    at_ = end;
+  }
+
   void unquoted_part() {
-    while (!at_field_end()) {
+    for (take_ordinary(); !at_field_end(); take_ordinary()) {
       if (at_quote()) note(Damage::stray_quote, at_);
       take();
     }
@@ -103,12 +117,14 @@ class Reader {
     const std::size_t opening = at_++;
     const std::size_t value_begin = row_.values.size();
     bool closed = false;
-    while (!closed && at_ < text_.size() && at_ <= spec::kLongestRow) {
+    while (at_ < text_.size() && at_ <= spec::kLongestRow) {
       if (at_quote()) {
         ++at_;
         closed = framing_.escape.has_value() || !at_quote();
       }
-      if (!closed) take();
+      if (closed) break;
+      take();
+      take_ordinary();
     }
     if (!is_last_ && at_ <= spec::kLongestRow && text_.size() - at_ < longest_mark()) return false;
     if (closed && at_field_end()) return true;
@@ -145,6 +161,7 @@ class Reader {
   const Framing& framing_;
   PlainRow& row_;
   std::size_t at_ = 0;
+  std::array<bool, 256> special_{};
 };
 
 }  // namespace
@@ -165,6 +182,8 @@ std::size_t line_end_size(std::string_view text, const Framing& framing) {
 }
 
 std::uint32_t count_line_ends(std::string_view text, const Framing& framing) {
+  constexpr std::size_t kNowhere = std::string_view::npos;
+  if (framing.line_end == LineEnd::usual && text.find('\n') == kNowhere && text.find('\r') == kNowhere) return 0;
   std::uint32_t count = 0;
   while (!text.empty()) {
     const std::size_t size = line_end_size(text, framing);

@@ -65,6 +65,30 @@ HWY_INLINE int for_each_bit(std::uint64_t bits, Write write) {
   return count;
 }
 
+/// Writes `first` plus the index of each set bit, and perhaps rubbish after them.
+template <int Usual>
+HWY_INLINE int list_bits(std::uint64_t bits, std::uint32_t first, std::uint32_t* out) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::CappedTag<std::uint32_t, 16> kTag;
+  if constexpr (Usual > 4 && hn::MaxLanes(kTag) == 16 && HWY_ARCH_X86) {
+    // Only AVX-512 packs lanes in one instruction.
+    int count = 0;
+    for (std::uint32_t lane = 0; lane < kBlock; lane += 16) {
+      const std::uint64_t some = (bits >> lane) & 0xFFFFU;
+      const auto indexes = hn::Add(hn::Iota(kTag, lane), hn::Set(kTag, first));
+      hn::StoreU(hn::CompressBits(indexes, reinterpret_cast<const std::uint8_t*>(&some)), kTag, out + count);
+      count += std::popcount(some);
+    }
+    return count;
+  }
+  return for_each_bit<Usual>(bits, [&](int i, std::uint64_t rest) HWY_ATTR { out[i] = first + std::countr_zero(rest); });
+}
+
+struct Masks {
+  std::uint64_t marks;  // separators and line ends
+  std::uint64_t line_ends;
+};
+
 class Scanner {
  public:
   Scanner(Batch& batch, const spec::Framing& framing)
@@ -82,50 +106,60 @@ class Scanner {
   template <bool Delimited, bool Quoted>
   void run() {
     for (bool simple = true; simple && at_ < end_;) {
-      simple = scan_stretch<Delimited, Quoted>();
+      const std::uint32_t start = to_u32(at_);
+      simple = find_marks<Delimited, Quoted>();
+      list_marks<Delimited>(start);
       add_rows<Delimited>();
     }
   }
 
  private:
+  /// Returns false if it met a row that is not simple.
   template <bool Delimited, bool Quoted>
-  bool scan_stretch() {
-    const std::size_t known = batch_.bounds.size();
-    batch_.bounds.resize(known + kStretch + kBlock);
-    std::uint32_t* const bounds = batch_.bounds.data();
-    std::uint32_t* const row_ends = row_ends_.data();
+  bool find_marks() {
     const char* const text = batch_.buffer.data();
-    const std::uint32_t stop = to_u32(std::min(at_ + kStretch, end_));
+    const std::size_t stop = std::min(at_ + kStretch, end_);
+    const char separator = separator_;
+    const char quote = quote_;
+    const char escape = escape_;
     Quotes quotes = quotes_;
-    std::size_t bound_count = known;
-    std::size_t row_count = 0;
     std::uint64_t odd = 0;
-    std::uint32_t at = to_u32(at_);
+    std::size_t at = at_;
+    Masks* next = masks_.data();
     for (; at < stop && odd == 0; at += kBlock) {
       const std::uint64_t feeds = mask_of(text + at, '\n');
-      std::uint64_t line_ends = feeds | mask_of(text + at, '\r');
+      const std::uint64_t line_ends = feeds | mask_of(text + at, '\r');
       std::uint64_t marks = line_ends;
-      if constexpr (Delimited) marks |= mask_of(text + at, separator_);
+      if constexpr (Delimited) marks |= mask_of(text + at, separator);
       if constexpr (Quoted) {
-        odd = quotes.apply(mask_of(text + at, quote_) & ~feeds, line_ends, marks) |
-              (mask_of(text + at, escape_) & ~feeds);
-        const std::uint64_t before_odd = (odd - 1) & ~odd;
-        marks &= before_odd;
-        line_ends &= before_odd;
+        odd = quotes.apply(mask_of(text + at, quote) & ~feeds, line_ends, marks) |
+              (mask_of(text + at, escape) & ~feeds);
+        marks &= (odd - 1) & ~odd;
       }
-      row_count += for_each_bit<2>(line_ends, [&](int i, std::uint64_t bits) {
-        row_ends[row_count + i] = to_u32(bound_count + std::popcount(marks & (bits - 1) & ~bits));
-      });
-      bound_count += for_each_bit < Delimited ? 12 : 2 > (marks, [&](int i, std::uint64_t bits) {
-                                                       bounds[bound_count + i] =
-                                                           at + std::countr_zero(bits);
-                                                     });
+      *next++ = {marks, line_ends & marks};
     }
     at_ = at;
     quotes_ = quotes;
+    return odd == 0;
+  }
+
+  /// A pass of its own: in one with the masks, each store waits for the parity of the quotes.
+  template <bool Delimited>
+  void list_marks(std::uint32_t at) {
+    std::size_t bound_count = batch_.bounds.size();
+    batch_.bounds.resize(bound_count + kStretch + kBlock);
+    std::uint32_t* const bounds = batch_.bounds.data();
+    std::uint32_t* const row_ends = row_ends_.data();
+    std::size_t row_count = 0;
+    for (const Masks masks : std::span(masks_).first((at_ - at) / kBlock)) {
+      row_count += for_each_bit<2>(masks.line_ends, [&](int i, std::uint64_t bits) HWY_ATTR {
+        row_ends[row_count + i] = to_u32(bound_count + std::popcount(masks.marks & (bits - 1) & ~bits));
+      });
+      bound_count += list_bits<Delimited ? 12 : 2>(masks.marks, at, bounds + bound_count);
+      at += kBlock;
+    }
     row_count_ = row_count;
     batch_.bounds.resize(bound_count);
-    return odd == 0;
   }
 
   template <bool Delimited>
@@ -162,6 +196,7 @@ class Scanner {
   std::size_t end_;
   std::uint32_t row_bound_;  // the bound before the row in hand
   Quotes quotes_;
+  std::array<Masks, kStretch / kBlock> masks_;
   std::array<std::uint32_t, kStretch + kBlock> row_ends_;  // the bound that ends each row
   std::size_t row_count_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "value/number.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "value/text.hpp"
@@ -58,17 +59,17 @@ std::uint64_t eight_digits(std::uint64_t values) {
   return values * 42949672960001ULL >> 32U;
 }
 
-/// The usual spellings with no branch on the data: an optional minus, then up to sixteen bytes of
+/// The usual spellings with no branch on the data: an optional minus, then up to `Longest` bytes of
 /// digits whose mark, if any, is in the last eight. False leaves the cell to `parse_number`.
-template <bool Whole>
+template <bool Whole, std::uint32_t Longest>
 bool parse_usual(const Cell& cell, const NumberFormat& format, Decimal& number) {
   const bool negative = format.sign == Sign::leading && cell.data[0] == '-';
   const std::uint32_t size = cell.size - (negative ? 1 : 0);
-  if (size - 1 >= 16) return false;
+  if (size - 1 >= Longest) return false;
 
   const char* end = cell.data + cell.size;
   const WordPair outside = first_bytes(16 - size);
-  std::uint64_t front = (load_word(end - 16) ^ each_byte('0')) & ~outside.front;
+  std::uint64_t front = Longest > 8 ? (load_word(end - 16) ^ each_byte('0')) & ~outside.front : 0;
   std::uint64_t back = (load_word(end - 8) ^ each_byte('0')) & ~outside.back;
   int places = format.implied_places;
   if constexpr (!Whole) {
@@ -93,8 +94,13 @@ bool parse_usual(const Cell& cell, const NumberFormat& format, Decimal& number) 
 
 template <bool Whole>
 void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal* numbers) {
+  // One word is half the work of two, but choosing for each cell would be an unpredictable branch.
+  const auto sample = cells.first(std::min<std::size_t>(cells.size(), 16));
+  const bool mostly_short = std::ranges::count_if(sample, [](auto& cell) { return cell.size > 8; }) <= 1;
   for (const Cell& cell : cells) {
-    if (!parse_usual<Whole>(cell, format, *numbers)) *numbers = parse_number(cell.text(), format);
+    const bool parsed = (mostly_short && parse_usual<Whole, 8>(cell, format, *numbers)) ||
+                        parse_usual<Whole, 16>(cell, format, *numbers);
+    if (!parsed) *numbers = parse_number(cell.text(), format);
     ++numbers;
   }
 }

@@ -17,17 +17,15 @@ inline constexpr char32_t kInvalidCharacter = 0x110000;
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 [[nodiscard]] constexpr bool is_continuation(char c) { return (to_byte(c) & 0xC0U) == 0x80; }
 
+/// 1 for the first bytes of the white space characters.
+inline constexpr auto kSpaceStarts = [] {
+  std::array<std::uint8_t, 256> starts{};
+  for (const char start : std::string_view("\t\n\v\f\r \xC2\xE1\xE2\xE3")) starts[to_byte(start)] = 1;
+  return starts;
+}();
+
 /// A quick filter for `is_blank`: false for the first byte of nearly every real value.
-[[nodiscard]] inline bool may_start_space(char c) {
-  static constexpr auto kStarts = [] {
-    std::array<bool, 256> starts{};
-    for (const char start : std::string_view("\t\n\v\f\r \xC2\xE1\xE2\xE3")) {
-      starts[to_byte(start)] = true;
-    }
-    return starts;
-  }();
-  return kStarts[to_byte(c)];
-}
+[[nodiscard]] inline bool may_start_space(char c) { return kSpaceStarts[to_byte(c)] != 0; }
 
 /// Removes and returns the first character; an invalid byte gives `kInvalidCharacter`.
 char32_t take_character(std::string_view& text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 #include <vector>
@@ -34,9 +35,9 @@ class Pages {
 
 inline constexpr std::size_t kHugePage = 2U << 20U;
 
-/// An array that grows without copying, and so never needs twice its size. New items are zeros.
+/// An array that grows a block at a time, and so never needs twice its size. New items are zeros.
 template <typename T>
-class StableArray {
+class BlockArray {
   static_assert(std::is_trivially_copyable_v<T> && kHugePage % sizeof(T) == 0);
   static constexpr std::size_t kPerBlock = kHugePage / sizeof(T);
 
@@ -48,14 +49,28 @@ class StableArray {
   }
 
   T& append() {
-    // The first block has small pages, so that a small file touches little memory.
-    if (size_ % kPerBlock == 0) blocks_.emplace_back(kHugePage, size_ > 0);
+    if (size_ == room_) grow();
     return (*this)[size_++];
   }
 
  private:
+  static constexpr std::size_t kFirstBytes = 64U << 10U;
+
+  /// A small file should touch little memory, so the first block starts small.
+  void grow() {
+    const bool is_first = blocks_.empty();
+    Pages block(is_first ? kFirstBytes : kHugePage, !is_first);
+    if (!is_first && size_ < kPerBlock) {
+      std::copy_n(blocks_[0].template as<T>(), size_, block.as<T>());
+      blocks_.clear();
+    }
+    blocks_.push_back(std::move(block));
+    room_ = is_first ? kFirstBytes / sizeof(T) : blocks_.size() * kPerBlock;
+  }
+
   std::vector<Pages> blocks_;
   std::size_t size_ = 0;
+  std::size_t room_ = 0;
 };
 
 }  // namespace flatproof::engine

@@ -1,4 +1,4 @@
-#include "engine/stable_array.hpp"
+#include "engine/block_array.hpp"
 
 #include <sys/mman.h>
 

@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Time flatproof beside DuckDB and Polars, after checking that all three count right.
+
+The workloads, their expected counts and the peers' checks come from the benchmark kit.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+WORKLOADS = ("workers.csv", "payroll.dat", "journal.psv")
+ROWS = {"1MB": 8_000, "100MB": 800_000, "1GB": 8_000_000}
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_mb: float
+
+
+def run(command: list[str], folder: Path) -> Run:
+    """Run a command, and leave its output in the folder as `output`."""
+    usage = folder / "usage"
+    with (folder / "output").open("wb") as output:
+        start = time.perf_counter()
+        done = subprocess.run(
+            ["/usr/bin/time", "-q", "-f", "%M", "-o", str(usage), *command],
+            cwd=folder,
+            stdout=output,
+            check=False,
+        )
+        seconds = time.perf_counter() - start
+    if done.returncode > 1:
+        sys.exit(f"{' '.join(command)} failed")
+    return Run(seconds, int(usage.read_text()) * 1024 / 1e6)
+
+
+def make_data(kit: Path, root: Path, size: str, error_rate: float) -> Path:
+    folder = root / f"{size}-{error_rate}"
+    if not (folder / "expected.json").exists():
+        options = [f"--rows={ROWS[size]}", f"--error-rate={error_rate}"]
+        script = str(kit / "make_data.py")
+        subprocess.run([sys.executable, script, *options, f"--out={folder}"], check=True)
+    for spec in HERE.glob("*.toml"):
+        shutil.copy(spec, folder)
+    return folder
+
+
+def commands(args: argparse.Namespace, workload: str) -> dict[str, list[str]]:
+    stem = Path(workload).stem
+    check = [str(args.flatproof), "check", f"{stem}.toml", workload]
+    script = args.kit / "peers" / "duckdb" / f"{stem}.sql"
+    polars = args.kit / "peers" / "check_polars.py"
+    return {
+        "json": [*check, "--format=json"],
+        "text": check,
+        "duckdb": [str(args.peers / "duckdb"), "-line", "-f", str(script)],
+        "polars": [str(args.peers / "python"), "-B", str(polars), workload],
+    }
+
+
+def tally(counts: dict[str, int]) -> Counter[str]:
+    """The kit names the two trailer figures apart; flatproof has one code for both."""
+    total: Counter[str] = Counter()
+    for code, count in counts.items():
+        total["TRAILER_MISMATCH" if code.startswith("TRAILER_") else code] += count
+    return +total
+
+
+def counts_in(tool: str, output: Path) -> Counter[str]:
+    if tool != "json":
+        pairs = re.findall(r"^ *([A-Z_]+) = (\d+)$", output.read_text(), re.MULTILINE)
+        return tally({code: int(count) for code, count in pairs})
+    # Counted from the findings, one a line, so each must be there with its place.
+    with output.open() as lines:
+        findings = (json.loads(x.rstrip(",\n")) for x in lines if '"code"' in x[:12])
+        return Counter(each["code"] for each in findings if each["line"])
+
+
+def verify(tools: dict[str, list[str]], folder: Path, workload: str) -> None:
+    """Exit unless every tool gives the expected counts. This also warms the cache."""
+    errors = json.loads((folder / "expected.json").read_text())["errors"][workload]
+    checks = [(tool, command) for tool, command in tools.items() if tool != "text"]
+    checks += [("json", [*tools["json"], f"--threads={count}"]) for count in (1, 5)]
+    for tool, command in checks:
+        run(command, folder)
+        if (found := counts_in(tool, folder / "output")) != tally(errors):
+            sys.exit(f"{' '.join(command)}: expected {errors}, got {dict(found)}")
+
+
+def table_row(tools: dict[str, list[str]], folder: Path, file: str, runs: int) -> str:
+    # In turns, so that a slow spell of the machine falls on all alike.
+    turns = [{tool: run(tools[tool], folder) for tool in tools} for _ in range(runs)]
+    median = {
+        tool: statistics.median(turn[tool].seconds for turn in turns) for tool in tools
+    }
+    peer = min(median["duckdb"], median["polars"])
+    cells = [
+        file,
+        f"{(folder / file).stat().st_size / 1e6:,.0f}",
+        folder.name.partition("-")[2],
+        *(f"{median[tool] * 1000:,.0f}" for tool in tools),
+        *(f"{peer / median[tool]:.1f}" for tool in ("json", "text")),
+        f"{max(turn['json'].peak_mb for turn in turns):.0f}",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("--flatproof", "--peers", "--kit", "--data"):
+        parser.add_argument(name, type=lambda text: Path(text).resolve(), required=True)
+    parser.add_argument("--sizes", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--error-rates", nargs="+", type=float, default=[0.001])
+    parser.add_argument("--runs", type=int, default=7, help="default: %(default)s")
+    args = parser.parse_args()
+    if not (args.kit / "make_data.py").exists():
+        sys.exit(f"The benchmark needs its kit of workloads and peers in {args.kit}")
+
+    print(
+        "| File | MB | Error rate | JSON ms | Text ms | DuckDB ms | Polars ms "
+        "| JSON ratio | Text ratio | Peak MB |\n|---|" + "--:|" * 9
+    )
+    for size in args.sizes:
+        for error_rate in args.error_rates:
+            folder = make_data(args.kit, args.data, size, error_rate)
+            for workload in WORKLOADS:
+                tools = commands(args, workload)
+                verify(tools, folder, workload)
+                print(table_row(tools, folder, workload, args.runs), flush=True)
+
+
+if __name__ == "__main__":
+    main()
