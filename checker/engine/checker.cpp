@@ -3,6 +3,7 @@
 #include "engine/inspect.hpp"
 #include "engine/merge.hpp"
 #include "engine/pipeline.hpp"
+#include "engine/shape.hpp"
 #include "read/frame.hpp"
 
 namespace flatproof::engine {
@@ -30,9 +31,10 @@ bool ends_mid_row(const Work& work, const Typer& typer) {
     return false;
   if (work.file().is_fixed(last.table())) {
     return last.row().width < last.table().row_length &&
-           (!work.file().framing.loose_padding || !typer.may_end());
+           (!has_width_of(work.file(), last.row(), last.table()) || !typer.may_end());
   }
-  return !typer.may_end() || (last.row().width < work.file().width_of(last.table()) &&
+  return !typer.may_end() || (!has_width_of(work.file(), last.row(), last.table()) &&
+                              last.row().width < work.file().width_of(last.table()) &&
                               last.row().damage == read::Damage::none);
 }
 

@@ -71,11 +71,9 @@ Columns::Cut& Columns::cut(ColumnId id) {
   if (column.absent || rows_.empty()) {
     cut.cells.clear();
   } else if (file.is_fixed(table)) {
-    cut.cells.resize(
-        read::cut_span(row_set_, column.span, column.padding, cut.cells.data()));
+    cut.cells.resize(read::cut_span(row_set_, column.span, column.padding, cut.cells.data()));
   } else {
-    cut.cells.resize(
-        read::cut_field(row_set_, file.field_index(table, id), cut.cells.data()));
+    cut.cells.resize(read::cut_field(row_set_, file.field_index(table, id), cut.cells.data()));
   }
   return cut;
 }

@@ -4,7 +4,9 @@
 
 #include "checks/codes.hpp"
 #include "engine/detours.hpp"
+#include "engine/regroup.hpp"
 #include "engine/shape.hpp"
+#include "value/json_cell.hpp"
 
 namespace flatproof::engine {
 namespace {
@@ -49,7 +51,7 @@ void describe_length(const RowView& row, const Locator& locator, Finding& findin
   const auto surplus = first_surplus_unit(row.typed().batch, row.row(), table);
   const std::uint32_t from =
       framing.loose_padding && surplus ? *surplus : std::min(width, table.row_length);
-  locator.at_bytes(finding, locator.bytes_of({from, width}));
+  locator.at_bytes(finding, locator.bytes_of(spec::Span{from, width}));
   finding.spec = table.row_length_place;
   finding.wording.message =
       Message("the row has {}; {} rows have {}",
@@ -68,7 +70,10 @@ void describe_length(const RowView& row, const Locator& locator, Finding& findin
 void describe_field_count(const RowView& row, const Locator& locator, Finding& finding) {
   const File& file = row.file();
   const auto& fields = locator.written().fields;
-  const std::uint32_t wanted = file.width_of(row.table());
+  const std::uint32_t wanted =
+      is_regrouped(file, row.table())
+          ? end_of(deal_fields(row.table(), locator.written().all_values(), 0))
+          : file.width_of(row.table());
   const std::size_t end = row.row().size;
   finding.spec = row.table().place;
   if (fields.size() == wanted) {
@@ -85,7 +90,12 @@ void describe_field_count(const RowView& row, const Locator& locator, Finding& f
       file.follows_header(row.table())
           ? Message("the row has {}; the header row has {}", has, wanted)
           : Message("the row has {}; {} rows have {}", has, row.table().name, wanted);
-  if (fields.size() > wanted && file.framing.quote) {
+  const bool only_empties = fields.size() > wanted &&
+                            is_blank(locator.written().values.substr(fields[wanted - 1].value_end));
+  if (only_empties) {
+    finding.wording.help =
+        Message("if the sender adds separators at the end of rows, set loose_padding = true");
+  } else if (fields.size() > wanted && file.framing.quote) {
     finding.wording.help =
         Message("a value that holds {} must be in quotes", toml_string(file.framing.separator));
   }
@@ -127,6 +137,22 @@ void describe_malformed(const RowView& row, const Locator& locator, Finding& fin
   } else {
     describe_field_count(row, locator, finding);
   }
+}
+
+void describe_embedded(const RowView& row, const spec::Table& inner, const Locator& locator,
+                       Finding& finding) {
+  finding.spec = inner.place;
+  if (inner.origin == spec::Origin::segment) {
+    locator.at_bytes(finding, {row.row().size, row.row().size});
+    finding.wording = {
+        Message("the row ends in the middle of its last {}", inner.name),
+        Message("if the sender leaves out empty fields at the end, set loose_padding = true")};
+    return;
+  }
+  locator.at_column(finding, inner.host_column);
+  const auto problem = JsonCell().read(row.own_field(inner.host_column).text);
+  finding.wording = {Message("{} must be a JSON list of {} objects, but {}", finding.column,
+                             inner.name, problem.value_or("an object has a key twice"))};
 }
 
 void describe_misplaced(const RowView& row, std::optional<TableId> table,

@@ -8,6 +8,10 @@ namespace flatproof::engine {
 [[nodiscard]] const Code& code_of_malformed(const RowView& row);
 void describe_malformed(const RowView& row, const Locator& locator, Finding& finding);
 
+/// The row should hold rows of `inner`, and they cannot be read.
+void describe_embedded(const RowView& row, const spec::Table& inner, const Locator& locator,
+                       Finding& finding);
+
 /// `table` is the one whose marker it has, if any; `state` is where the structure stood before it.
 void describe_misplaced(const RowView& row, std::optional<TableId> table,
                         spec::Structure::StateId state, Finding& finding);

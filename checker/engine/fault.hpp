@@ -17,10 +17,10 @@ struct Fault {
     blank_key,  // `subject` is the column
     duplicate,  // `detail` is the line of the first
     missing_row,
-    rule,       // `subject` is the rule; for UNIQUE, `detail` is the line of the first
-    disagrees,  // `subject` is the column, and `detail` the record
-    bad_json,   // `subject` is the table that the cell should hold
-    pending,    // not yet a fault: `subject` is a rule to judge when the row's group closes
+    rule,          // `subject` is the rule; for UNIQUE, `detail` is the line of the first
+    disagrees,     // `subject` is the column, and `detail` the record
+    bad_embedded,  // `subject` is the table whose rows it should hold
+    pending,       // not yet a fault: `subject` is a rule to judge when the row's group closes
   };
 
   std::uint32_t row;

@@ -12,22 +12,27 @@ namespace {
 /// Past this many waiting rows, one copy of the batch is smaller than a copy of each.
 constexpr std::ptrdiff_t kMostKeptSingly = 64;
 
-class ClosedRow : public RowView {
+}  // namespace
+
+class Groups::ClosedRow : public RowView {
  public:
-  ClosedRow(const RowView& row, const plan::Extent& extent, const std::vector<Decimal>& totals)
-      : RowView(row), extent_(extent), totals_(totals) {}
+  ClosedRow(const RowView& row, const plan::Extent& extent, const Open& open)
+      : RowView(row), extent_(extent), open_(open) {}
 
   [[nodiscard]] Decimal total(const spec::Aggregate& aggregate) const override {
-    return totals_[extent_.index_of(aggregate)];
+    const std::size_t index = extent_.index_of(aggregate);
+    if (!aggregate.by) return open_.totals[index];
+    // The plain total holds nothing, but knows whether any row was unreadable.
+    const auto entry = open_.by_key[index].find(std::string(field(aggregate.by->outer_key).text));
+    return open_.totals[index] +
+           (entry == open_.by_key[index].end() ? Decimal::of(0) : entry->second);
   }
   [[nodiscard]] std::string_view extent() const override { return extent_.name; }
 
  private:
   const plan::Extent& extent_;
-  const std::vector<Decimal>& totals_;
+  const Open& open_;
 };
-
-}  // namespace
 
 bool fails(const plan::Rule& rule, const spec::Scope& scope, spec::Scratch& scratch) {
   scratch.forget_text();
@@ -38,6 +43,19 @@ bool fails(const plan::Rule& rule, const spec::Scope& scope, spec::Scratch& scra
 Groups::Groups(const File& file, Recorder& recorder) : file_(file), recorder_(recorder) {
   for (const plan::Extent& extent : file.layout_plan().extents) {
     open_.emplace_back().totals.assign(extent.totals.size(), Decimal::of(0));
+    open_.back().by_key.resize(extent.totals.size());
+  }
+}
+
+void Groups::add_keyed_shares(const Work& work, std::size_t extent) {
+  Open& open = open_[extent];
+  const auto& shares = work.extents[extent].keyed;
+  auto next = std::ranges::lower_bound(shares, open.stretch, {}, &KeyedShare::stretch);
+  for (; next != shares.end() && next->stretch == open.stretch; ++next) {
+    const KeyedShare& share = *next;
+    Decimal& total =
+        open.by_key[share.total].try_emplace(std::string(share.key), Decimal::of(0)).first->second;
+    total = total + share.amount;
   }
 }
 
@@ -48,6 +66,7 @@ void Groups::begin_batch(const Work& work) {
     for (std::size_t i = 0; i < open.totals.size(); ++i) {
       open.totals[i] = open.totals[i] + work.extents[extent].totals[i][0];
     }
+    add_keyed_shares(work, extent);
   }
 }
 
@@ -57,7 +76,9 @@ void Groups::cross(const Work& work, const Boundary& boundary) {
   ++open.stretch;
   for (std::size_t i = 0; i < open.totals.size(); ++i) {
     open.totals[i] = work.extents[boundary.extent].totals[i][open.stretch];
+    if (!open.by_key[i].empty()) open.by_key[i].clear();
   }
+  if (!work.extents[boundary.extent].keyed.empty()) add_keyed_shares(work, boundary.extent);
 }
 
 void Groups::defer(const Work& work, std::uint32_t row, plan::RuleId rule,
@@ -107,7 +128,7 @@ void Groups::close(std::uint32_t extent, const TypedBatch* in_hand) {
   for (const Pending& pending : open.pending) {
     const plan::Rule& rule = file_.plan.rules[pending.rule];
     const ClosedRow row(RowView(pending.kept ? *pending.kept : *in_hand, pending.row),
-                        file_.layout_plan().extents[extent], open.totals);
+                        file_.layout_plan().extents[extent], open);
     if (!fails(rule, row, scratch_)) continue;
     recorder_.report(pending.rule, pending.record, [&](Finding& finding) {
       Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);

@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
+
 #include "engine/recorder.hpp"
 #include "engine/work.hpp"
 
@@ -34,9 +36,13 @@ class Groups {
 
   struct Open {
     std::vector<Decimal> totals;
+    std::vector<absl::flat_hash_map<std::string, Decimal>> by_key;  // by total
     std::vector<Pending> pending;
     std::size_t stretch = 0;  // in the batch in hand
   };
+  class ClosedRow;
+
+  void add_keyed_shares(const Work& work, std::size_t extent);
 
   void close(std::uint32_t extent, const TypedBatch* in_hand);
 

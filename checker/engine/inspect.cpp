@@ -83,7 +83,7 @@ void inspect(Work& work) {
   work.embedded.resize(tables);
   check_shapes(work);
   for (TableId id = 0; id < tables; ++id) {
-    if (plan.spec.table(id).is_embedded()) read_json_rows(work, id);
+    if (plan.spec.table(id).is_embedded()) read_embedded_rows(work, id);
     work.columns[id].reset(work.batch_of(id), id, work.scratch);
     run_rules(work, id);
   }

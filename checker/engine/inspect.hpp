@@ -8,8 +8,8 @@ namespace flatproof::engine {
 /// Adds the batch's faults, and leaves its keys and its shares of totals for the merge.
 void inspect(Work& work);
 
-/// Cuts the rows of a table out of the JSON cells of its host.
-void read_json_rows(Work& work, TableId table);
+/// Cuts the rows of a table out of the rows of its host.
+void read_embedded_rows(Work& work, TableId table);
 
 /// Fills `stretches.totals` from `stretches.starts`.
 void add_up(Work& work, const plan::Extent& extent, Stretches& stretches);

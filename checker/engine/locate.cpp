@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/unique.hpp"
+#include "engine/shape.hpp"
 
 namespace flatproof::engine {
 namespace {
@@ -44,13 +45,29 @@ ByteRange Locator::bytes_of(spec::Span span) const {
   return {begin, begin + slice.size()};
 }
 
+ByteRange Locator::bytes_of(FieldRun run) const {
+  const auto& fields = written().fields;
+  if (run.first >= fields.size()) return {text_.size(), text_.size()};
+  const std::size_t end = std::min<std::size_t>(run.first + run.count, fields.size());
+  return {fields[run.first].begin, run.count == 0 ? fields[run.first].begin : fields[end - 1].end};
+}
+
 ByteRange Locator::bytes_of_column(ColumnId id) const {
   const spec::Table& table = outer_.table();
   if (row_.file().is_fixed(table)) return bytes_of(table.columns[id].span);
-  const auto& fields = written().fields;
-  const std::uint32_t index = row_.file().field_index(table, id);
-  if (index >= fields.size()) return {text_.size(), text_.size()};
-  return {fields[index].begin, table.columns[id].takes_rest ? text_.size() : fields[index].end};
+  if (is_regrouped(row_.file(), table))
+    return bytes_of(deal_fields(table, written().all_values(), 0)[id]);
+  return bytes_of(FieldRun{row_.file().field_index(table, id), 1});
+}
+
+ByteRange Locator::bytes_in_segment(ColumnId id) const {
+  const std::uint32_t start = row_.typed().host_starts[row_.index()];
+  const spec::Span span = row_.table().columns[id].span;
+  if (row_.file().is_fixed(outer_.table()))
+    return bytes_of(spec::Span{start + span.offset, span.width});
+  const auto fields = written().all_values();
+  return bytes_of(deal_fields(row_.table(), fields,
+                              end_of(deal_fields(outer_.table(), fields, 0)) + start)[id]);
 }
 
 std::vector<ByteRange> Locator::secret_ranges() const {
@@ -64,6 +81,10 @@ std::vector<ByteRange> Locator::secret_ranges() const {
   for (ColumnId id = 0; id < table.columns.size(); ++id) {
     if (!table.columns[id].absent)
       (table.columns[id].sensitive ? secret : open).push_back(bytes_of_column(id));
+  }
+  for (ColumnId id = 0;
+       row_.table().origin == spec::Origin::segment && id < row_.table().columns.size(); ++id) {
+    (row_.table().columns[id].sensitive ? secret : open).push_back(bytes_in_segment(id));
   }
   std::ranges::sort(open, {}, &ByteRange::begin);
   std::size_t reached = 0;
@@ -117,25 +138,32 @@ void Locator::at_bytes(Finding& finding, ByteRange range) const {
     finding.position = 1 + count_characters(text_.substr(line.begin, range.begin - line.begin));
   }
   if (!with_excerpt_) return;
-  range.end = std::min(range.end, line.end);
+  range.end = std::clamp(range.end, range.begin, line.end);
   finding.excerpt = {masked({line.begin, range.begin}), masked(range),
                      masked({range.end, line.end})};
 }
 
 void Locator::at_row(Finding& finding) const {
-  const bool is_inner = row_.typed().host != nullptr;
-  at_bytes(finding,
-           is_inner ? bytes_of_column(row_.table().host_column) : ByteRange{0, text_.size()});
+  ByteRange range{0, text_.size()};
+  if (row_.typed().host != nullptr) {
+    const spec::Table& table = row_.table();
+    range = table.origin == spec::Origin::json
+                ? bytes_of_column(table.host_column)
+                : ByteRange{bytes_in_segment(0).begin,
+                            bytes_in_segment(to_u32(table.columns.size() - 1)).end};
+  }
+  at_bytes(finding, range);
 }
 
 void Locator::at_column(Finding& finding, ColumnId column) const {
-  if (row_.typed().host != nullptr) {
+  const spec::Table& table = row_.table();
+  if (table.origin == spec::Origin::json) {
     at_row(finding);
   } else {
-    at_bytes(finding, bytes_of_column(column));
-    if (row_.file().is_fixed(row_.table()))
-      finding.position = row_.table().columns[column].span.offset + 1;
+    at_bytes(finding, table.origin == spec::Origin::segment ? bytes_in_segment(column)
+                                                            : bytes_of_column(column));
   }
+  if (row_.file().is_fixed(table)) finding.position = table.columns[column].span.offset + 1;
   const spec::Field field = row_.own_field(column);
   finding.column = field.column->name;
   if (field.readable) finding.value = field.datum();

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "engine/regroup.hpp"
 #include "engine/row_view.hpp"
 #include "value/finding.hpp"
 
@@ -37,6 +38,8 @@ class Locator {
   [[nodiscard]] Datum datum(ByteRange range) const { return masked(range); }
 
  private:
+  [[nodiscard]] ByteRange bytes_of(FieldRun run) const;
+  [[nodiscard]] ByteRange bytes_in_segment(ColumnId column) const;
   [[nodiscard]] std::vector<ByteRange> secret_ranges() const;
   [[nodiscard]] Datum masked(ByteRange range) const;
 

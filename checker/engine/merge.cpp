@@ -6,7 +6,6 @@
 #include "checks/codes.hpp"
 #include "checks/unique.hpp"
 #include "engine/describe.hpp"
-#include "value/json_cell.hpp"
 
 namespace flatproof::engine {
 namespace {
@@ -138,17 +137,13 @@ void Merger::report(const Work& work, const Fault& fault) {
           &code == &codes::kUnclosedQuote ? std::nullopt : record,
           [&](Finding& finding) { describe_malformed(row, locator(), finding); });
     }
-    case Kind::bad_json:
+    case Kind::bad_embedded: {
+      const spec::Table& table = file_.spec().table(fault.subject);
       return recorder_.report(
-          codes::kBuild, Severity::error, fault.subject, record, [&](Finding& finding) {
-            const spec::Table& table = file_.spec().table(fault.subject);
-            locator().at_column(finding, table.host_column);
-            const auto problem = JsonCell().read(row.own_field(table.host_column).text);
-            finding.wording = {Message("{} must be a JSON list of {} objects, but {}",
-                                       finding.column, table.name,
-                                       problem.value_or("an object has a key twice"))};
-            finding.spec = table.place;
-          });
+          table.origin == spec::Origin::json ? codes::kBuild : codes::kFieldCount, Severity::error,
+          fault.subject, record,
+          [&](Finding& finding) { describe_embedded(row, table, locator(), finding); });
+    }
     default:
       return report_key(work, fault, record);
   }
@@ -167,7 +162,7 @@ void Merger::report_rule(const Work& work, const Fault& fault, Recorder::RecordI
       finding.wording.message =
           Message("{} is already on line {}", finding.wording.message, fault.detail);
     }
-    if (fault.inner_table != kNone) {
+    if (row.table().origin == spec::Origin::json) {
       const spec::Column& cell = row.outermost().table().columns[row.table().host_column];
       finding.wording.message =
           Message("in item {} of {}, {}", row.sequence(), cell.name, finding.wording.message);

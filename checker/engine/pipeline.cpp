@@ -71,8 +71,8 @@ void Pipeline::run_in_parallel(const Stages& stages) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute([&] {
     tbb::parallel_pipeline(2 * threads + 2, read & stage(kParallel, stages.frame) &
-                                            stage(kInOrder, stages.type) &
-                                            stage(kParallel, stages.check) & merge);
+                                                stage(kInOrder, stages.type) &
+                                                stage(kParallel, stages.check) & merge);
   });
 }
 

@@ -2,32 +2,64 @@
 
 #include <algorithm>
 
+#include "engine/regroup.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::engine {
 namespace {
 
-bool takes_rest(const File& file, const spec::Table& table) {
-  return !table.columns.empty() && table.columns.back().takes_rest && !file.follows_header(table);
+/// The rest of a row is text, and on a continuation line it simply goes on.
+std::string rest_of(const TypedBatch& typed, const read::Row& row, std::uint32_t first) {
+  thread_local read::PlainRow plain;
+  const spec::Framing& framing = typed.file->framing;
+  std::string text;
+  if (!read::read_plainly(typed.batch.text(row), true, framing, plain)) return text;
+  for (std::size_t i = first; i < plain.fields.size(); ++i) {
+    if (i > first && !plain.fields[i].continues) text += framing.separator;
+    text += plain.value(i);
+  }
+  return text;
 }
 
-void join_rest(TypedBatch& typed, read::Row& row, std::size_t columns) {
-  std::vector<std::string> fields(columns);
-  for (std::uint32_t i = 0; i < row.width; ++i) {
-    if (i >= columns) fields.back() += typed.file->framing.separator;
-    fields[std::min<std::size_t>(i, columns - 1)] += typed.batch.field(row, i);
+/// Rewrites a row to have one field a column, and after them those of its segments.
+bool regroup(TypedBatch& typed, read::Row& row, const spec::Table& table) {
+  const spec::Framing& framing = typed.file->framing;
+  const std::vector<std::string_view> fields = typed.batch.fields(row);
+  std::vector<FieldRun> runs;
+  if (typed.file->follows_header(table)) {
+    for (std::uint32_t i = 0; i < typed.file->header.width; ++i) runs.push_back({i, 1});
+  } else {
+    runs = deal_fields(table, fields, 0);
   }
-  typed.batch.rewrite(row, std::vector<std::string_view>(fields.begin(), fields.end()));
+  const auto surplus =
+      std::span(fields).subspan(std::min<std::size_t>(end_of(runs), fields.size()));
+  const bool fits = framing.loose_padding
+                        ? table.has_segments || std::ranges::all_of(surplus, is_blank)
+                        : end_of(runs) <= fields.size() && (table.has_segments || surplus.empty());
+  if (!fits) return false;
+
+  Names texts;
+  for (const FieldRun run : runs) texts.push_back(join_fields(fields, run, framing.separator));
+  if (table.columns.back().takes_rest && runs.back().count > 1)
+    texts.back() = rest_of(typed, row, runs.back().first);
+  if (table.has_segments) texts.insert(texts.end(), surplus.begin(), surplus.end());
+  typed.batch.rewrite(row, std::vector<std::string_view>(texts.begin(), texts.end()));
+  return true;
 }
 
 }  // namespace
+
+bool is_regrouped(const File& file, const spec::Table& table) {
+  return !file.is_fixed(table) && !table.columns.empty() && !file.follows_header(table) &&
+         (table.columns.back().takes_rest || table.has_segments || !table.field_counts.empty());
+}
 
 bool has_width_of(const File& file, const read::Row& row, const spec::Table& table) {
   const std::uint32_t width = file.width_of(table);
   // A delimited table that is only a marker says nothing about its fields.
   if (row.width == width || width == 0) return true;
-  return file.is_fixed(table) ? file.framing.loose_padding
-                              : row.width > width && takes_rest(file, table);
+  if (file.framing.line_end_in_length && row.width + 2 == width) return true;
+  return file.framing.loose_padding || is_regrouped(file, table);
 }
 
 bool ends_in_padding(const read::Row& row, const spec::Table& table) {
@@ -39,7 +71,7 @@ bool ends_in_padding(const read::Row& row, const spec::Table& table) {
 }
 
 bool width_suffices(const File& file, const spec::Table& table) {
-  return !file.follows_header(table) || file.header.unnamed.empty();
+  return file.follows_header(table) ? file.header.unnamed.empty() : !is_regrouped(file, table);
 }
 
 std::optional<ColumnId> column_cutting_a_character(const read::Batch& batch, const read::Row& row,
@@ -72,9 +104,11 @@ bool settle_shape(TypedBatch& typed, std::uint32_t index) {
     return row.width == table.row_length ||
            (ends_in_padding(row, table) && !first_surplus_unit(typed.batch, row, table));
   }
-  if (row.width > table.columns.size() && takes_rest(file, table))
-    join_rest(typed, row, table.columns.size());
-  return width_suffices(file, table) ||
+  if (table.columns.empty()) return true;
+  if ((row.width != file.width_of(table) || is_regrouped(file, table)) &&
+      !regroup(typed, row, table))
+    return false;
+  return !file.follows_header(table) ||
          std::ranges::all_of(file.header.unnamed, [&](std::uint32_t field) {
            return is_blank(typed.batch.field(row, field));
          });

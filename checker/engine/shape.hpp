@@ -7,6 +7,9 @@
 
 namespace flatproof::engine {
 
+/// Whether a table's fields must be dealt out to its columns.
+[[nodiscard]] bool is_regrouped(const File& file, const spec::Table& table);
+
 /// Whether a row is as wide as those of `table`: the first test of its shape, and a quick one.
 [[nodiscard]] bool has_width_of(const File& file, const read::Row& row, const spec::Table& table);
 

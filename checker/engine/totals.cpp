@@ -12,12 +12,16 @@ using Op = spec::Expression::Op;
 
 class Adder {
  public:
-  Adder(Work& work, const Stretches& stretches, RawVector<Decimal>& totals)
-      : work_(work), stretches_(stretches), stretch_of_(stretches.of_row.data()), totals_(totals.data()) {}
+  Adder(Work& work, Stretches& stretches, std::uint32_t index)
+      : work_(work),
+        stretches_(stretches),
+        stretch_of_(stretches.of_row.data()),
+        index_(index),
+        totals_(stretches.totals[index].data()) {}
 
   void add(const Aggregate& total) {
     if (total.over == Aggregate::Over::lines) {
-      for (std::uint32_t row = 0; row < work_.size(); ++row) ++at(row).units;
+      for (std::uint32_t row = 0; row < work_.size(); ++row) at(row).units += lines_of(row);
     } else if (total.over == Aggregate::Over::group) {
       const std::uint32_t extent = work_.file().layout_plan().extent_of_group[total.group];
       for (const Boundary& boundary : work_.boundaries) {
@@ -30,6 +34,18 @@ class Adder {
   }
 
  private:
+  /// A row and each of its continuations.
+  [[nodiscard]] std::size_t lines_of(std::uint32_t row) const {
+    const std::string& continuation = work_.file().framing.continuation;
+    if (continuation.empty()) return 1;
+    const std::string_view text = work_.typed.batch.text(work_.typed.batch.rows[row]);
+    std::size_t lines = 1;
+    for (std::size_t at = 0; (at = text.find(continuation, at + 1)) != std::string_view::npos;) {
+      if (read::line_end_size(text.substr(at - 1), work_.file().framing) > 0) ++lines;
+    }
+    return lines;
+  }
+
   Decimal& at(std::uint32_t row) {
     return totals_[stretch_of_[host_rows_ != nullptr ? host_rows_[row] : row]];
   }
@@ -45,17 +61,17 @@ class Adder {
       for (const std::uint32_t host : embedded->unreadable_hosts) at(host) = Decimal::unknown();
       host_rows_ = embedded->typed.host_rows.data();
     }
-    if (!total.value && !total.where) {
+    if (!total.value && !total.where && !total.by) {
       return count_rows(work_.batch_of(table).rows_of[table]);
     }
     Columns& columns = work_.columns[table];
     for (const std::uint32_t row : columns.malformed()) at(row) = Decimal::unknown();
     if (columns.all().empty()) return;
-    if (!total.where && total.value->op == Op::column &&
+    if (!total.where && !total.by && total.value->op == Op::column &&
         total.value->column.reach == spec::Reach::own) {
       add_column(columns, work_.file().spec().table(table), total.value->column.column);
     } else {
-      add_values(columns, total);
+      add_values(columns, total, table);
     }
   }
 
@@ -65,7 +81,8 @@ class Adder {
       totals_[0].units += rows.size();
     } else if (rows.size() == work_.size() && host_rows_ == nullptr) {
       for (std::size_t i = 0; i <= starts.size(); ++i) {
-        totals_[i].units += (i < starts.size() ? starts[i] : work_.size()) - (i > 0 ? starts[i - 1] : 0);
+        totals_[i].units +=
+            (i < starts.size() ? starts[i] : work_.size()) - (i > 0 ? starts[i - 1] : 0);
       }
     } else {
       for (const std::uint32_t row : rows) ++at(row).units;
@@ -82,13 +99,17 @@ class Adder {
     }
   }
 
-  void add_values(Columns& columns, const Aggregate& total) {
+  void add_values(Columns& columns, const Aggregate& total, TableId table) {
     const spec::Values values = columns.evaluate(total.term);
     const auto rows = columns.all();
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const spec::Value& value = values[i];
-      if (value.known()) [[likely]] {
+      if (value.known() && !total.by) [[likely]] {
         add_at(rows[i], value.number());
+      } else if (value.known()) {
+        const std::string_view key =
+            RowView(work_.batch_of(table), rows[i]).own_field(total.by->own_key).text;
+        stretches_.keyed.push_back({to_u32(&at(rows[i]) - totals_), index_, key, value.number()});
       } else if (value.state() != spec::Value::State::blank) {
         add_at(rows[i], value.failed() ? Decimal::overflow() : Decimal::unknown());
       }
@@ -96,8 +117,9 @@ class Adder {
   }
 
   Work& work_;
-  const Stretches& stretches_;
+  Stretches& stretches_;
   const std::uint32_t* stretch_of_;
+  std::uint32_t index_;
   Decimal* totals_;
   const std::uint32_t* host_rows_ = nullptr;
 };
@@ -133,18 +155,20 @@ void add_up(Work& work, const plan::Extent& extent, Stretches& stretches) {
   for (const std::uint32_t start : stretches.starts) ++of_row[start];
   if (!stretches.starts.empty()) std::partial_sum(of_row.begin(), of_row.end(), of_row.begin());
 
+  stretches.keyed.clear();
   stretches.totals.resize(extent.totals.size());
   for (std::size_t i = 0; i < extent.totals.size(); ++i) {
     RawVector<Decimal>& totals = stretches.totals[i];
     totals.resize(stretches.starts.size() + 1);
     std::ranges::fill(totals, Decimal::of(0));
-    Adder(work, stretches, totals).add(*extent.totals[i]);
+    Adder(work, stretches, to_u32(i)).add(*extent.totals[i]);
     // Rows may be missing from the groups that end at a misplaced row, as from those it is in.
     for (const std::uint32_t row : work.misplaced) {
       std::fill(&totals[row == 0 ? 0 : of_row[row - 1]], &totals[of_row[row]] + 1,
                 Decimal::unknown());
     }
   }
+  std::ranges::stable_sort(stretches.keyed, {}, &KeyedShare::stretch);
 }
 
 void screen_group_rule(Work& work, plan::RuleId id) {
@@ -157,7 +181,7 @@ void screen_group_rule(Work& work, plan::RuleId id) {
     for (const std::uint32_t row : work.columns[rule.table].all()) {
       if (rule.extent_at[work.typed.states[row]] != extent) continue;
       const std::uint32_t stretch = stretches.of_row[row];
-      if (stretch == 0 || stretch == stretches.starts.size()) {
+      if (stretch == 0 || stretch == stretches.starts.size() || rule.totals_by_key) {
         work.faults.push_back({row, Fault::Kind::pending, id});
       } else {
         closed.push_back(row);

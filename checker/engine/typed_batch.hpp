@@ -34,7 +34,7 @@ struct File {
     return header.present && table.base == layout().data_table;
   }
   [[nodiscard]] bool is_fixed(const spec::Table& table) const {
-    return framing.format == spec::Format::fixed && table.origin != spec::Origin::json;
+    return framing.format == spec::Format::fixed && !table.is_embedded();
   }
   [[nodiscard]] std::uint32_t field_index(const spec::Table& table, ColumnId column) const {
     return follows_header(table) && column < header.field_of.size() ? header.field_of[column]
@@ -76,6 +76,8 @@ struct TypedBatch {
   // For rows that are inside another batch's: that batch, and the row that holds each.
   const TypedBatch* host = nullptr;
   RawVector<std::uint32_t> host_rows;
+  RawVector<std::uint32_t>
+      host_starts;  // of a segment: its unit, or its field after the host's own
 
   [[nodiscard]] std::size_t link_count() const { return carried.size(); }
 

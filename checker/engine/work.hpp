@@ -19,12 +19,21 @@ struct Boundary {
   bool opens;
 };
 
+/// What one row adds to a total that is kept `by` a key.
+struct KeyedShare {
+  std::uint32_t stretch;
+  std::uint32_t total;
+  std::string_view key;
+  Decimal amount;
+};
+
 /// A batch cut into stretches of rows, and each stretch's share of some totals. Stretch 0 is what
 /// comes before the first start.
 struct Stretches {
   RawVector<std::uint32_t> starts;
   RawVector<std::uint32_t> of_row;
   std::vector<RawVector<Decimal>> totals;  // by total, then by stretch
+  std::vector<KeyedShare> keyed;           // in the order of their stretches
 };
 
 /// Keys with their hashes, in row order. They view the batch, or `joined`.

@@ -45,7 +45,7 @@ bool ranges_over_keyed_rows(const spec::Spec& spec, const Rule& rule, const Tota
 }
 
 bool is_in_record(const spec::Spec& spec, const Aggregate& total) {
-  if (total.over != Aggregate::Over::table ||
+  if (total.over != Aggregate::Over::table || total.by ||
       spec.table(total.table).origin == spec::Origin::grouped)
     return false;
   return std::ranges::any_of(spec.layout_of(total.table).structure.states, [&](const auto& state) {
@@ -96,6 +96,8 @@ void plan_for_group(Plan& plan, Rule& rule, const Totals& totals) {
   const Structure& structure = spec.layout_of(rule.table).structure;
   LayoutPlan& layout = plan.layouts[spec.table(rule.table).layout];
   rule.timing = Timing::group;
+  rule.totals_by_key =
+      std::ranges::any_of(totals, [](auto* total) { return total->by.has_value(); });
   rule.extent_at.assign(structure.states.size(), kNone);
   for (std::size_t id = 1; id < structure.states.size(); ++id) {
     const Structure::State& state = structure.states[id];

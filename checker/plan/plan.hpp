@@ -37,6 +37,7 @@ struct Rule {
   std::string label;  // what findings give as the column
   Severity severity = Severity::error;
   Timing timing = Timing::row;
+  bool totals_by_key = false;
   std::vector<std::uint32_t> extent_at;  // `Timing::group`: by the row's state in the structure
 
   [[nodiscard]] const std::optional<spec::Expression>& when() const { return source->when; }

@@ -12,6 +12,12 @@ std::span<char> Batch::resize_text(std::size_t size) {
   return {&buffer[kPadding], size};
 }
 
+std::vector<std::string_view> Batch::fields(const Row& row) const {
+  std::vector<std::string_view> all(row.width);
+  for (std::uint32_t i = 0; i < row.width; ++i) all[i] = field(row, i);
+  return all;
+}
+
 void Batch::rewrite(Row& row, std::span<const std::string_view> fields) {
   // The new fields take the place of the last padding, unless that is the text's own.
   std::size_t at = std::max(buffer.size() - kPadding, kPadding + text_size + kPadding);
@@ -41,9 +47,7 @@ void Batch::assign_row(const Batch& other, const Row& row, bool delimited) {
   bounds.clear();
   rows.assign(1, {kPadding, row.size, 0, row.width, 0, row.damage, row.mapped});
   if (delimited) {
-    std::vector<std::string_view> fields;
-    for (std::uint32_t i = 0; i < row.width; ++i) fields.push_back(other.field(row, i));
-    rewrite(rows[0], fields);
+    rewrite(rows[0], other.fields(row));
   } else if (row.mapped) {
     for (std::uint32_t i = 0; i <= row.width; ++i) {
       bounds.push_back(other.bounds[row.first_bound + i] - row.begin + rows[0].begin);

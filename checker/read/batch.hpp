@@ -69,6 +69,8 @@ struct Batch {
                                                    : written;
   }
 
+  [[nodiscard]] std::vector<std::string_view> fields(const Row& row) const;
+
   /// Units of a fixed-width row with their padding, as far as the row goes.
   [[nodiscard]] std::string_view slice(const Row& row, spec::Span span) const {
     const std::uint32_t first = std::min(span.offset, row.width);

@@ -78,7 +78,8 @@ void Stitcher::keep_tail(Batch& batch) {
     const Row& held = batch.rows[--batch.owned];
     const std::string_view from = batch.text().substr(held.begin - kPadding);
     tail_ = from.substr(0, held.size + line_end_size(from.substr(held.size), framing_));
-    gap_ = batch.lines - held.line - 1 - count_line_ends(batch.text(held), framing_);
+    gap_ = batch.lines - held.line -
+           (framing_.line_end == spec::LineEnd::none ? 1 : count_line_ends(tail_, framing_));
     line_ = batch.line(held);
     // With lines cut out after it, a lone CR could meet an LF and become one line end with it.
     if (gap_ > 0 && framing_.line_end == spec::LineEnd::usual && tail_.ends_with('\r'))

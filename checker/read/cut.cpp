@@ -33,7 +33,8 @@ struct Doubts {
 HWY_INLINE Cell* drop_blanks(std::span<Cell> cells, Doubts doubts) {
   Cell* next = cells.data();
   if (doubts.spaces != 0) {
-    return std::remove_if(next, next + cells.size(), [](auto& cell) { return is_blank(cell.text()); });
+    return std::remove_if(next, next + cells.size(),
+                          [](auto& cell) { return is_blank(cell.text()); });
   }
   if (doubts.smallest > 0) return next + cells.size();
   // Which cells are empty cannot be predicted, so this is no branch.
@@ -72,7 +73,8 @@ Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
 template <Padding Pad>
 Cell* cut_by_width(const RowSet& rows, spec::Span span, Cell* cells) {
   if (span.width <= 16) return cut_padded<16, Pad>(rows, span, cells);
-  return span.width <= 64 ? cut_padded<64, Pad>(rows, span, cells) : cut_padded<0, Pad>(rows, span, cells);
+  return span.width <= 64 ? cut_padded<64, Pad>(rows, span, cells)
+                          : cut_padded<0, Pad>(rows, span, cells);
 }
 
 }  // namespace
@@ -124,10 +126,12 @@ HWY_EXPORT(cut_fields);
 void RowSet::assign_delimited(const Batch& of, std::span<const std::uint32_t> rows) {
   batch = &of;
   entries.resize(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) entries[i] = {of.rows[rows[i]].first_bound, rows[i]};
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    entries[i] = {of.rows[rows[i]].first_bound, rows[i]};
 }
 
-void RowSet::assign_fixed(const Batch& of, std::span<const std::uint32_t> rows, std::uint32_t length) {
+void RowSet::assign_fixed(const Batch& of, std::span<const std::uint32_t> rows,
+                          std::uint32_t length) {
   batch = &of;
   entries.resize(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {

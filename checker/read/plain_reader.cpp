@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "read/encoding.hpp"
 #include "value/text.hpp"
@@ -49,13 +51,22 @@ class Reader {
                          framing_.quote.value_or(0), framing_.escape.value_or(0)}) {
       special_[to_byte(c)] = true;
     }
-    while (true) {
+    for (bool continues = false;;) {
       const std::size_t begin = at_;
+      const std::size_t value_begin = row_.values.size();
       if (at_quote() && !quoted_part()) return false;
       unquoted_part();
-      row_.fields.push_back({begin, at_, row_.values.size()});
-      if (at_row_end()) return finish();
-      at_ += framing_.separator.size();
+      row_.fields.push_back({begin, at_, row_.values.size(), std::exchange(continues, false)});
+      if (!at_row_end() && !at_next_row()) {
+        at_ += framing_.separator.size();
+        continue;
+      }
+      const std::optional<std::size_t> resumed = resumption();
+      if (!resumed) return false;
+      drop_end_mark(value_begin, *resumed == 0);
+      if (*resumed == 0) return finish();
+      at_ = *resumed;
+      continues = true;
     }
   }
 
@@ -66,8 +77,55 @@ class Reader {
     return at_ == text_.size() || line_end_size(rest(), framing_) > 0;
   }
   [[nodiscard]] bool at_field_end() const {
-    return at_row_end() ||
+    return at_row_end() || at_next_row() ||
            (text_[at_] == framing_.separator[0] && rest().starts_with(framing_.separator));
+  }
+
+  [[nodiscard]] bool starts_row(std::string_view text) const {
+    return std::ranges::any_of(framing_.row_starts,
+                               [&](auto& start) { return text.starts_with(start); });
+  }
+
+  /// Whether another row starts here, after an end mark on the same line.
+  [[nodiscard]] bool at_next_row() const {
+    if (framing_.row_starts.empty() || framing_.row_end_mark.empty() || !starts_row(rest()))
+      return false;
+    return text_.substr(0, text_.find_last_not_of(' ', at_ - 1) + 1)
+               .ends_with(framing_.row_end_mark) &&
+           at_ > 0;
+  }
+
+  /// At the end of a line: where the row goes on, or 0 if it does not. Nothing if it is too soon to
+  /// say.
+  [[nodiscard]] std::optional<std::size_t> resumption() const {
+    constexpr std::size_t kLongestMarker = 16;
+    if ((framing_.continuation.empty() && framing_.row_starts.empty()) || !at_row_end()) return 0;
+    std::size_t at = at_;
+    while (const std::size_t size = line_end_size(text_.substr(at), framing_)) at += size;
+    const std::string_view next = text_.substr(at);
+    if (!is_last_ && next.size() < kLongestMarker + framing_.continuation.size())
+      return std::nullopt;
+    if (!framing_.continuation.empty() && next.starts_with(framing_.continuation))
+      return at + framing_.continuation.size();
+    return next.empty() || framing_.row_starts.empty() || starts_row(next) || next[0] == '\x1A'
+               ? 0
+               : at;
+  }
+
+  /// Spaces after the mark pad the line. With no mark they are text, if the text goes on.
+  void drop_end_mark(std::size_t value_begin, bool ends_row) {
+    const std::string& mark = framing_.row_end_mark;
+    if (mark.empty()) return;
+    std::string_view value = std::string_view(row_.values).substr(value_begin);
+    value = value.substr(0, value.find_last_not_of(' ') + 1);
+    if (value.ends_with(mark)) {
+      value.remove_suffix(mark.size());
+    } else if (!ends_row) {
+      return;
+    }
+    PlainRow::Field& field = row_.fields.back();
+    field.end -= field.value_end - value_begin - value.size();
+    row_.values.resize(field.value_end = value_begin + value.size());
   }
 
   void note(Damage damage, std::size_t at) {
@@ -98,6 +156,7 @@ class Reader {
 
   /// Moves a run of characters that mean nothing special to the value.
   void take_ordinary() {
+    if (!framing_.row_starts.empty()) return;  // A row may start at any character.
     const std::size_t start = at_;
     std::size_t end = start;
     while (end < text_.size() && !special_[to_byte(text_[end])]) ++end;
@@ -152,7 +211,7 @@ class Reader {
     }
     row_.size = at_;
     row_.extent = at_ + line_end_size(rest(), framing_);
-    row_.lines += count_line_ends(text_.substr(0, at_), framing_);
+    row_.lines = count_line_ends(text_.substr(0, at_), framing_) + (at_row_end() ? 1 : 0);
     return true;
   }
 
@@ -183,7 +242,9 @@ std::size_t line_end_size(std::string_view text, const Framing& framing) {
 
 std::uint32_t count_line_ends(std::string_view text, const Framing& framing) {
   constexpr std::size_t kNowhere = std::string_view::npos;
-  if (framing.line_end == LineEnd::usual && text.find('\n') == kNowhere && text.find('\r') == kNowhere) return 0;
+  if (framing.line_end == LineEnd::usual && text.find('\n') == kNowhere &&
+      text.find('\r') == kNowhere)
+    return 0;
   std::uint32_t count = 0;
   while (!text.empty()) {
     const std::size_t size = line_end_size(text, framing);

@@ -25,15 +25,22 @@ struct PlainRow {
     std::size_t begin;  // as written, quotes included
     std::size_t end;
     std::size_t value_end;  // in `values`
+    bool continues;         // it starts a continuation line
   };
 
-  std::size_t size = 0;    // without its line end
-  std::size_t extent = 0;  // with it
-  std::uint32_t lines = 0;
+  std::size_t size = 0;     // without its line end
+  std::size_t extent = 0;   // with it
+  std::uint32_t lines = 0;  // that it moves on by
   Damage damage = Damage::none;
   std::size_t damage_at = 0;
   std::vector<Field> fields;  // none in a fixed-width row
   std::string values;         // of all the fields, unquoted, end to end
+
+  [[nodiscard]] std::vector<std::string_view> all_values() const {
+    std::vector<std::string_view> all(fields.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = value(i);
+    return all;
+  }
 
   [[nodiscard]] std::string_view value(std::size_t field) const {
     const std::size_t begin = field == 0 ? 0 : fields[field - 1].value_end;

@@ -76,12 +76,14 @@ HWY_INLINE int list_bits(std::uint64_t bits, std::uint32_t first, std::uint32_t*
     for (std::uint32_t lane = 0; lane < kBlock; lane += 16) {
       const std::uint64_t some = (bits >> lane) & 0xFFFFU;
       const auto indexes = hn::Add(hn::Iota(kTag, lane), hn::Set(kTag, first));
-      hn::StoreU(hn::CompressBits(indexes, reinterpret_cast<const std::uint8_t*>(&some)), kTag, out + count);
+      hn::StoreU(hn::CompressBits(indexes, reinterpret_cast<const std::uint8_t*>(&some)), kTag,
+                 out + count);
       count += std::popcount(some);
     }
     return count;
   }
-  return for_each_bit<Usual>(bits, [&](int i, std::uint64_t rest) HWY_ATTR { out[i] = first + std::countr_zero(rest); });
+  return for_each_bit<Usual>(
+      bits, [&](int i, std::uint64_t rest) HWY_ATTR { out[i] = first + std::countr_zero(rest); });
 }
 
 struct Masks {
@@ -153,9 +155,10 @@ class Scanner {
     std::size_t row_count = 0;
     for (const Masks masks : std::span(masks_).first((at_ - at) / kBlock)) {
       row_count += for_each_bit<2>(masks.line_ends, [&](int i, std::uint64_t bits) HWY_ATTR {
-        row_ends[row_count + i] = to_u32(bound_count + std::popcount(masks.marks & (bits - 1) & ~bits));
+        row_ends[row_count + i] =
+            to_u32(bound_count + std::popcount(masks.marks & (bits - 1) & ~bits));
       });
-      bound_count += list_bits<Delimited ? 12 : 2>(masks.marks, at, bounds + bound_count);
+      bound_count += list_bits < Delimited ? 12 : 2 > (masks.marks, at, bounds + bound_count);
       at += kBlock;
     }
     row_count_ = row_count;
@@ -223,7 +226,8 @@ namespace flatproof::read {
 HWY_EXPORT(scan);
 
 bool can_scan(const spec::Framing& framing) {
-  return framing.line_end == spec::LineEnd::usual && framing.separator.size() <= 1;
+  return framing.line_end == spec::LineEnd::usual && framing.separator.size() <= 1 &&
+         framing.row_end_mark.empty() && framing.continuation.empty() && framing.row_starts.empty();
 }
 
 void scan_rows(Batch& batch, const spec::Framing& framing) {

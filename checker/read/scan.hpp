@@ -7,7 +7,7 @@
 
 namespace flatproof::read {
 
-/// Whether the scanner knows this framing: usual line ends, and a separator of one byte or none.
+/// Whether the scanner knows this framing: a row a line, and a separator of one byte or none.
 [[nodiscard]] bool can_scan(const spec::Framing& framing);
 
 /// Appends the simple rows from `batch.framed` on, 64 bytes at a time, and moves `framed` and

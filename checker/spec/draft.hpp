@@ -38,6 +38,9 @@ TableId add_table(Draft& draft, Table table, const Node& node);
 /// The columns of a table as written, with `each` spelled out and named types filled in.
 [[nodiscard]] std::vector<Node> expand_columns(const Node& table, const Node& document);
 
+/// The positions that `at` and `width` give.
+[[nodiscard]] Span read_span(const Node& node, std::uint32_t next_offset);
+
 /// `next_offset` is where a fixed-width column with no `at` starts; nothing for other columns.
 [[nodiscard]] Column read_column(const Node& node, const Node& document,
                                  std::optional<std::uint32_t> next_offset);

@@ -77,6 +77,14 @@ struct Aggregate {
   GroupId group = 0;
   std::optional<Expression> value{};  // nothing for a count
   std::optional<Expression> where{};
+
+  /// Only the rows whose text in `own_key` is that of `outer_key` in the row that asks.
+  struct By {
+    ColumnId own_key;
+    ColumnRef outer_key;
+  };
+  std::optional<By> by{};
+
   Expression term{};  // what one row adds: `value` or 1, but 0 unless `where` holds
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace flatproof::spec {
 
@@ -27,6 +28,8 @@ struct Framing {
   std::string comment;  // starts a line that is no row
   bool keeps_empty_rows = false;
   bool allows_ctrl_z = false;
+  bool loose_padding =
+      false;  // spaces or empty fields at the end of a row may be missing or surplus
 
   // Delimited only. A fixed-width layout has no separator and no quote.
   std::string separator = ",";
@@ -34,11 +37,16 @@ struct Framing {
   std::optional<char> escape;
   bool header_row = false;
   bool allows_extra_columns = false;
+  std::string row_end_mark;  // may close each line, and is no part of the last field
+  std::string continuation;  // starts a line that goes on with the row before
+
+  /// If there are any, a row starts where one of these does, wherever the line ends fall.
+  std::vector<std::string> row_starts;
 
   // Fixed width only.
   Units units = Units::characters;
   std::uint32_t row_length = 0;  // where every table has the same; else 0
-  bool loose_padding = false;    // spaces at the end of a row may be missing or surplus
+  bool line_end_in_length = false;
 };
 
 }  // namespace flatproof::spec

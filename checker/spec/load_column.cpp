@@ -14,10 +14,11 @@ constexpr std::uint32_t kLastPosition = kLongestRow / 4;
 constexpr std::size_t kMostColumns = 20'000;
 
 const Names& column_keys() {
-  static const Names keys{
-      "name",   "heading", "at",           "width",        "type",           "format",   "scale",
-      "sign",   "align",   "pad",          "required",     "sensitive",      "constant", "equals",
-      "one_of", "pattern", "may_be_blank", "decimal_mark", "thousands_mark", "rest",     "each"};
+  static const Names keys{"name",     "heading",      "at",           "width",          "type",
+                          "format",   "scale",        "sign",         "align",          "pad",
+                          "required", "sensitive",    "constant",     "equals",         "one_of",
+                          "pattern",  "may_be_blank", "decimal_mark", "thousands_mark", "rest",
+                          "each",     "when",         "repeat"};
   return keys;
 }
 
@@ -27,33 +28,6 @@ std::uint32_t parse_position(std::string_view text) {
   std::uint32_t position = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), position);
   return error == std::errc() && end == text.end() && position <= kLastPosition ? position : 0;
-}
-
-Span read_span(const Node& node, std::uint32_t next_offset) {
-  const Node* at = node.find("at");
-  const Node* width = node.find("width");
-  if (at == nullptr && width == nullptr) node.fail("a fixed-width column needs `at` or `width`");
-  const std::uint32_t stated_width = width != nullptr ? width->integer(1, kLastPosition) : 0;
-  if (at == nullptr) {
-    if (next_offset + stated_width > kLastPosition) width->fail("the row is too long");
-    return {next_offset, stated_width};
-  }
-
-  const std::string text = absl::StrReplaceAll(at->text_or_number(), {{"–", "-"}, {"..", "-"}});
-  const std::size_t dash = text.find('-');
-  const std::uint32_t first = parse_position(text.substr(0, dash));
-  const std::uint32_t last = dash == std::string::npos ? first + std::max(stated_width, 1U) - 1
-                                                       : parse_position(text.substr(dash + 1));
-  if (first == 0 || last < first) {
-    at->fail(fmt::format("`{}` is not a range of positions", at->scalar),
-             "positions count from 1 and include both ends, so \"1-10\" is the first ten");
-  }
-  const Span span{first - 1, last - first + 1};
-  if (width != nullptr && span.width != stated_width) {
-    width->fail(fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width,
-                            first, last, span.width));
-  }
-  return span;
 }
 
 void refuse_unless(bool applies, const Node& node, const Names& keys, std::string_view owner) {
@@ -136,6 +110,33 @@ void append_copies(const Node& column, const Node& each, std::vector<Node>& colu
 
 }  // namespace
 
+Span read_span(const Node& node, std::uint32_t next_offset) {
+  const Node* at = node.find("at");
+  const Node* width = node.find("width");
+  if (at == nullptr && width == nullptr) node.fail("a fixed-width column needs `at` or `width`");
+  const std::uint32_t stated_width = width != nullptr ? width->integer(1, kLastPosition) : 0;
+  if (at == nullptr) {
+    if (next_offset + stated_width > kLastPosition) width->fail("the row is too long");
+    return {next_offset, stated_width};
+  }
+
+  const std::string text = absl::StrReplaceAll(at->text_or_number(), {{"–", "-"}, {"..", "-"}});
+  const std::size_t dash = text.find('-');
+  const std::uint32_t first = parse_position(text.substr(0, dash));
+  const std::uint32_t last = dash == std::string::npos ? first + std::max(stated_width, 1U) - 1
+                                                       : parse_position(text.substr(dash + 1));
+  if (first == 0 || last < first) {
+    at->fail(fmt::format("`{}` is not a range of positions", at->scalar),
+             "positions count from 1 and include both ends, so \"1-10\" is the first ten");
+  }
+  const Span span{first - 1, last - first + 1};
+  if (width != nullptr && span.width != stated_width) {
+    width->fail(fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width,
+                            first, last, span.width));
+  }
+  return span;
+}
+
 std::vector<Node> expand_columns(const Node& table, const Node& document) {
   std::vector<Node> columns;
   for (const Node& written : table.list_at("columns")) {
@@ -173,7 +174,7 @@ Column read_column(const Node& node, const Node& document,
   refuse_unless(type_of(column) == Type::date, node, {"format"}, "date and datetime columns");
   refuse_unless(next_offset.has_value(), node, {"at", "width", "align", "pad"},
                 "fixed-width layouts");
-  refuse_unless(!next_offset, node, {"rest"}, "delimited layouts");
+  refuse_unless(!next_offset, node, {"rest", "when", "repeat"}, "delimited layouts");
 
   column.number = read_number_format(node, document, column.type);
   if (column.type == ColumnType::date) column.date.emplace();

@@ -71,6 +71,11 @@ void read_dialect(const Node& document, Framing& framing) {
           .fail(fmt::format("the separator and the {} are the same character", key));
     }
   }
+  if (const Node* node = document.find("row_end_mark")) framing.row_end_mark = node->text();
+  if (const Node* node = document.find("continuation")) framing.continuation = node->text();
+  if (framing.quote && !framing.row_end_mark.empty()) {
+    document.get("row_end_mark").fail("`row_end_mark` needs quote = \"\"");
+  }
   framing.header_row = document.flag("header_row");
   framing.allows_extra_columns = document.flag("extra_columns");
 }
@@ -93,17 +98,20 @@ Framing read_framing(const Node& document, Format format) {
   if (const Node* node = document.find("skip_lines")) framing.skip_lines = node->integer(0, 10'000);
   if (const Node* node = document.find("comment")) framing.comment = node->text();
   framing.keeps_empty_rows = document.flag("keep_empty_rows");
+  framing.loose_padding = document.flag("loose_padding");
   framing.allows_ctrl_z = document.flag("ctrl_z");
 
   if (format == Format::delimited) {
-    refuse_keys(document, {"row_length", "loose_padding"}, "fixed-width");
+    refuse_keys(document, {"row_length", "line_end_in_length"}, "fixed-width");
     read_dialect(document, framing);
   } else {
-    refuse_keys(document, {"separator", "quote", "escape", "header_row", "extra_columns"},
+    refuse_keys(document,
+                {"separator", "quote", "escape", "header_row", "extra_columns", "row_end_mark",
+                 "continuation", "loose_lines"},
                 "delimited");
     framing.separator.clear();
     framing.quote.reset();
-    framing.loose_padding = document.flag("loose_padding");
+    framing.line_end_in_length = document.flag("line_end_in_length");
   }
   if (const Node* node = document.find("units")) {
     framing.units =

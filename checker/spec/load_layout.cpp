@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -37,7 +38,7 @@ void place_in_variant(Table& table, Draft::TableSource& source, Column column, c
 
 void read_row_length(Table& table, const Node& node, const Node& document) {
   const Node* stated = node.find("row_length");
-  if (stated == nullptr && !table.is_variant) stated = document.find("row_length");
+  if (stated == nullptr && table.has_place()) stated = document.find("row_length");
   if (stated != nullptr) {
     table.row_length = stated->integer(1, kLongestRow / 4);
     table.row_length_place = stated->place;
@@ -57,9 +58,19 @@ void read_row_length(Table& table, const Node& node, const Node& document) {
   }
 }
 
+void place_segments(Table& table, const Node& node, const Table& host) {
+  const Node& at = node.get("at");
+  table.segments = read_span(node, 0);
+  if (table.segments.width % table.row_length != 0 || table.segments.end() > host.row_length) {
+    at.fail(fmt::format("`at` must hold a whole number of segments of {}, within a row of {}",
+                        table.row_length, host.row_length),
+            "give the segment and its host each a `row_length`");
+  }
+}
+
 void add_file_table(Draft& draft, const Node& node, LayoutId layout) {
-  node.allow_only(
-      {"name", "columns", "starts_with", "when", "row_length", "variant_of", "control"});
+  node.allow_only({"name", "columns", "starts_with", "when", "row_length", "variant_of", "control",
+                   "segment_of", "at"});
   Table table;
   if (const Node* base = node.find("variant_of")) {
     table = draft.spec.table(draft.spec.table_named(*base));
@@ -77,11 +88,35 @@ void add_file_table(Draft& draft, const Node& node, LayoutId layout) {
   table.is_control = node.flag("control");
   if (const Node* marker = node.find("starts_with")) table.starts_with = marker->text();
 
+  if (const Node* host = node.find("segment_of")) {
+    node.allow_only({"name", "columns", "segment_of", "at", "row_length"});
+    table.origin = Origin::segment;
+    table.host = draft.spec.table_named(*host);
+    Table& holder = draft.spec.tables[table.host];
+    if (!holder.has_place() || !holder.variants.empty() ||
+        std::exchange(holder.has_segments, true)) {
+      host->fail(
+          "segments need a plain table with no other segments; declare them before its variants");
+    }
+  } else if (const Node* at = node.find("at")) {
+    at->fail("only a table with `segment_of` has an `at`");
+  }
+
   Table& added = draft.spec.tables[add_table(draft, std::move(table), node)];
   if (draft.spec.layouts[layout].framing.format == Format::fixed) {
     read_row_length(added, node, draft.documents[layout]);
+    if (added.origin == Origin::segment) place_segments(added, node, draft.spec.table(added.host));
   } else if (const Node* length = node.find("row_length")) {
     length->fail("`row_length` is for fixed-width layouts only");
+  }
+}
+
+void find_row_starts(Draft& draft, LayoutId id) {
+  for (const Table& table : draft.spec.tables) {
+    if (table.layout != id || !table.has_place()) continue;
+    if (table.starts_with.empty())
+      throw Error(table.place, "`loose_lines` needs `starts_with` on every table");
+    draft.spec.layouts[id].framing.row_starts.push_back(table.starts_with);
   }
 }
 
@@ -124,7 +159,7 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
 
   const Node& document = draft.documents[table.layout];
   std::optional<std::uint32_t> next_offset;
-  if (table.origin == Origin::file && spec.layouts[table.layout].framing.format == Format::fixed) {
+  if (table.origin != Origin::json && spec.layouts[table.layout].framing.format == Format::fixed) {
     next_offset = 0;
   }
   std::set<std::string> names;
@@ -161,13 +196,13 @@ LayoutId add_layout(Draft& draft, Node document) {
   if (const Node* nested = document.find("layout")) {
     nested->fail("this is a rule set, but a layout is needed", "one rule set `extends` another");
   }
-  document.allow_only({"version",    "extends",       "format",         "encoding",
-                       "units",      "structure",     "groups",         "table",
-                       "types",      "separator",     "quote",          "escape",
-                       "header_row", "extra_columns", "row_length",     "loose_padding",
-                       "line_end",   "skip_lines",    "comment",        "keep_empty_rows",
-                       "ctrl_z",     "decimal_mark",  "thousands_mark", "record",
-                       "extracts",   "rule"});
+  document.allow_only(
+      {"version",       "extends",      "format",         "encoding",      "units",
+       "structure",     "groups",       "table",          "types",         "separator",
+       "quote",         "escape",       "header_row",     "extra_columns", "row_length",
+       "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
+       "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
+       "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length"});
   const Node* format = document.find("format");
   if (format == nullptr) {
     document.fail(
@@ -185,6 +220,7 @@ LayoutId add_layout(Draft& draft, Node document) {
   draft.documents.push_back(std::move(document));
   for (const Node& node : draft.documents[id].list_at("table")) add_file_table(draft, node, id);
   find_common_length(draft, id);
+  if (draft.documents[id].flag("loose_lines")) find_row_starts(draft, id);
   return id;
 }
 

@@ -4,6 +4,7 @@
 
 #include "spec/draft.hpp"
 #include "spec/parse_expression.hpp"
+#include "spec/typing.hpp"
 #include "spec/value.hpp"
 #include "value/text.hpp"
 
@@ -19,6 +20,32 @@ Expression read_marker(const Node& source, const Spec& spec, TableId table) {
     }
   });
   return marker;
+}
+
+/// How many fields a delimited column takes, if that is not simply one.
+std::optional<Expression> read_field_count(const Node& node, const Spec& spec, TableId table,
+                                           ColumnId id) {
+  const Node* when = node.find("when");
+  const Node* repeat = node.find("repeat");
+  if (when == nullptr && repeat == nullptr) return std::nullopt;
+  Expression count = repeat != nullptr ? parse_expression(*repeat, Type::number, spec, table)
+                                       : Expression{.number = Decimal::of(1)};
+  if (when != nullptr) {
+    count = operation(
+        "if",
+        {parse_expression(*when, Type::boolean, spec, table), count, {.number = Decimal::of(0)}});
+  }
+  for_each_node(count, [&](const Expression& part) {
+    const bool earlier = part.op == Expression::Op::column && part.column.reach == Reach::own &&
+                         part.column.column < id;
+    if (part.operands.empty() && part.op != Expression::Op::literal && !earlier) {
+      node.fail("a column's `when` and `repeat` can read only the columns before it");
+    }
+  });
+  if (spec.layout_of(table).framing.header_row || spec.table(table).origin == Origin::json) {
+    node.fail("columns that go by name cannot have `when` or `repeat`");
+  }
+  return count;
 }
 
 /// A constant in quotes is spelled as the field is; a bare number is its value.
@@ -110,6 +137,10 @@ void add_table_rules(Draft& draft, TableId table) {
     spec.tables[table].when = read_marker(*when, spec, table);
   }
   for (ColumnId id = 0; id < source.columns.size(); ++id) {
+    if (auto count = read_field_count(source.columns[id], spec, table, id)) {
+      spec.tables[table].field_counts.resize(source.columns.size());
+      spec.tables[table].field_counts[id] = std::move(count);
+    }
     if (!spec.table(table).columns[id].absent)
       add_column_rules(spec, table, id, source.columns[id]);
   }

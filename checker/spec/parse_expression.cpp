@@ -233,6 +233,11 @@ class Parser {
     const TableId outer = std::exchange(table_, total.table);
     in_aggregate_ = true;
     if (is_sum) require_type(total.value.emplace(nested(&Parser::either)), Type::number, where);
+    if (total.over == Aggregate::Over::table && tokens_.take("by")) {
+      const Node key = name();
+      total.by = {spec_.table(total.table).column_named(key),
+                  {outer, spec_.table(outer).column_named(key)}};
+    }
     if (total.over == Aggregate::Over::table && tokens_.take("where")) {
       require_type(total.where.emplace(nested(&Parser::either)), Type::boolean, where);
     }

@@ -21,6 +21,7 @@ using LayoutId = std::uint32_t;  // index into `Spec::layouts`
 enum class Origin : std::uint8_t {
   file,
   json,     // the objects in a cell of the host's rows
+  segment,  // parts that repeat along the host's rows
   grouped,  // the host's rows that share a key; it has the host's column ids
 };
 
@@ -42,11 +43,18 @@ struct Table {
   std::vector<TableId> variants;
 
   TableId host = 0;
-  ColumnId host_column = 0;
+  ColumnId host_column = 0;  // of JSON rows
+  Span segments;             // of fixed-width segments: all of them together
+  bool has_segments = false;
+
+  /// By column, in a delimited table where any has `when` or `repeat`: how many fields it takes.
+  std::vector<std::optional<Expression>> field_counts;
 
   /// Whether a structure can name it.
   [[nodiscard]] bool has_place() const { return origin == Origin::file && !is_variant; }
-  [[nodiscard]] bool is_embedded() const { return origin == Origin::json; }
+  [[nodiscard]] bool is_embedded() const {
+    return origin == Origin::json || origin == Origin::segment;
+  }
   [[nodiscard]] bool has_marker() const { return !starts_with.empty() || when.has_value(); }
 
   [[nodiscard]] std::optional<ColumnId> find_column(std::string_view wanted) const;

@@ -96,7 +96,8 @@ template <bool Whole>
 void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal* numbers) {
   // One word is half the work of two, but choosing for each cell would be an unpredictable branch.
   const auto sample = cells.first(std::min<std::size_t>(cells.size(), 16));
-  const bool mostly_short = std::ranges::count_if(sample, [](auto& cell) { return cell.size > 8; }) <= 1;
+  const bool mostly_short =
+      std::ranges::count_if(sample, [](auto& cell) { return cell.size > 8; }) <= 1;
   for (const Cell& cell : cells) {
     const bool parsed = (mostly_short && parse_usual<Whole, 8>(cell, format, *numbers)) ||
                         parse_usual<Whole, 16>(cell, format, *numbers);

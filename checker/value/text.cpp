@@ -5,6 +5,7 @@
 #include <cwchar>
 #include <cwctype>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <fmt/format.h>
 
@@ -42,8 +43,7 @@ class UnicodeLocale {
 };
 
 std::string change_case(std::string_view text, std::wint_t (*change)(std::wint_t)) {
-  std::optional<UnicodeLocale> locale;
-  if (!is_ascii(text)) locale.emplace();
+  const UnicodeLocale locale;
   std::string changed;
   while (!text.empty()) {
     const std::string_view before = text;
@@ -119,9 +119,15 @@ bool is_blank(std::string_view text) {
   return true;
 }
 
-std::string to_lower(std::string_view text) { return change_case(text, std::towlower); }
+std::string to_lower(std::string_view text) {
+  return is_ascii(text) ? absl::AsciiStrToLower({text.data(), text.size()})
+                        : change_case(text, std::towlower);
+}
 
-std::string to_upper(std::string_view text) { return change_case(text, std::towupper); }
+std::string to_upper(std::string_view text) {
+  return is_ascii(text) ? absl::AsciiStrToUpper({text.data(), text.size()})
+                        : change_case(text, std::towupper);
+}
 
 bool equal_ignoring_case(std::string_view left, std::string_view right) {
   if (absl::EqualsIgnoreCase({left.data(), left.size()}, {right.data(), right.size()})) return true;

@@ -20,7 +20,8 @@ inline constexpr char32_t kInvalidCharacter = 0x110000;
 /// 1 for the first bytes of the white space characters.
 inline constexpr auto kSpaceStarts = [] {
   std::array<std::uint8_t, 256> starts{};
-  for (const char start : std::string_view("\t\n\v\f\r \xC2\xE1\xE2\xE3")) starts[to_byte(start)] = 1;
+  for (const char start : std::string_view("\t\n\v\f\r \xC2\xE1\xE2\xE3"))
+    starts[to_byte(start)] = 1;
   return starts;
 }();
 
