@@ -61,7 +61,7 @@ flatproof_library(cli PUBLIC flatproof_reports PRIVATE CLI11::CLI11)
 target_compile_definitions(flatproof_cli PRIVATE FLATPROOF_VERSION="${PROJECT_VERSION}")
 
 include(cmake/builtin_layouts.cmake)
-embed_layouts(flatproof_spec)
+embed_layouts(flatproof_spec aba bai2 cnab240 cpa005 efw2 irs1099 nacha)
 
 add_executable(flatproof cli/main.cpp)
 target_link_libraries(flatproof PRIVATE flatproof_cli)

@@ -21,7 +21,7 @@ Summary run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
   }
   if (std::ranges::count(job.files, "-") > 1) throw Error("standard input can be read only once");
 
-  ProgressBar bar(console.err);
+  ProgressBar bar(console.err, std::chrono::milliseconds(250));
   engine::Options options{.threads = job.threads, .rows = rows};
   // Rows or findings that stream to the same screen would be written over.
   const bool shares_screen = console.out.is_terminal() && job.output.empty() &&

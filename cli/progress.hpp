@@ -12,7 +12,10 @@ namespace flatproof::cli {
 /// A bar that appears once a run has gone on for a while, and wipes itself at the end.
 class ProgressBar {
  public:
-  explicit ProgressBar(reports::Output& terminal) : terminal_(terminal) {}
+  using Clock = std::chrono::steady_clock;
+
+  ProgressBar(reports::Output& terminal, Clock::duration delay)
+      : terminal_(terminal), next_draw_(Clock::now() + delay) {}
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -20,10 +23,8 @@ class ProgressBar {
   void operator()(std::string_view name, std::uint64_t bytes, std::optional<std::uint64_t> size);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   reports::Output& terminal_;
-  Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(250);
+  Clock::time_point next_draw_;
   bool drawn_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "checks/check.hpp"
+#include "checks/near_miss.hpp"
 #include "pattern/pattern.hpp"
 #include "value/text.hpp"
 
@@ -40,6 +40,10 @@ class AllowedCharacters : public ColumnTest {
     while (!rest.empty() && full_.matches(first_characters(rest, 1))) take_character(rest);
     return {Message("{} holds `{}`; it may hold only {}", name(),
                     Datum(first_characters(rest, 1), value.column->sensitive), set_.description)};
+  }
+
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
+    return spreadsheet_habit(name(), sample, [this](auto text) { return full_.matches(text); });
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "checks/check.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "checks/registry.hpp"
@@ -18,12 +20,23 @@ RowList Rows::blank_among(std::span<const std::uint32_t> rows, ColumnId column) 
   return blank;
 }
 
+bool Sample::is_explained_by(const std::function<bool(std::string_view)>& kind) const {
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(failing, kind));
+  return count >= 2 && count * 4 >= failing.size() * 3;
+}
+
 void ConditionTest::find_failures(Rows& rows, RowList& failures) const {
   const spec::Values verdicts = rows.evaluate(condition_);
   const auto all = rows.all();
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (verdicts[i].objects()) failures.push_back(all[i]);
   }
+}
+
+Message figure(const Decimal& number, bool sensitive) {
+  if (sensitive) return Message("(hidden)");
+  return number.exact() ? Message("{}", Datum(to_string(number), false))
+                        : Message("over 38 digits");
 }
 
 const spec::Node& Binding::parameter() const {

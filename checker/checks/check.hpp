@@ -42,6 +42,21 @@ class Rows {
   RowList blank_among(std::span<const std::uint32_t> rows, ColumnId column);
 };
 
+/// The filled values of a column in a file's first rows.
+struct Sample {
+  std::vector<std::string_view> failing;
+  std::vector<std::string_view> passing;
+
+  /// Whether at least two of the failing values, and most of them, are of a kind.
+  [[nodiscard]] bool is_explained_by(const std::function<bool(std::string_view)>& kind) const;
+};
+
+/// A way in which a whole column is written, that makes many of its values fail.
+struct Habit {
+  Wording wording;
+  std::function<bool(std::string_view)> explains;
+};
+
 /// A check bound to its columns and its parameter. Any thread may run it.
 class Test {
  public:
@@ -52,6 +67,11 @@ class Test {
 
   /// Called only for a failure that a report will show.
   [[nodiscard]] virtual Wording describe(const Scope& row) const = 0;
+
+  /// Lets the engine say once what it would otherwise say of every row.
+  [[nodiscard]] virtual std::optional<Habit> find_habit(const Sample& /*sample*/) const {
+    return std::nullopt;
+  }
 
   /// Two tests of one column with the same identity, if it is not empty, demand the same.
   [[nodiscard]] virtual std::string identity() const { return {}; }
@@ -116,6 +136,9 @@ template <typename T>
 std::unique_ptr<Test> bind(const Binding& binding) {
   return std::make_unique<T>(binding);
 }
+
+/// A computed number, for a message. A secret one is left out: its shape would pass for a number.
+[[nodiscard]] Message figure(const Decimal& number, bool sensitive);
 
 /// A test of one column.
 class ColumnTest : public Test {

@@ -55,6 +55,22 @@ inline constexpr Code kEscapeMisread{
     "disagree on what such a row holds. The finding points at the character and names the setting "
     "that reads the row, if one does."};
 
+inline constexpr Code kOffByOne{
+    "OFF_BY_ONE", "a fixed-width row is shifted against the layout",
+    "One column is too wide or too narrow and the later ones have moved, so the row passes once "
+    "one "
+    "boundary is moved. If every row is shifted alike, the layout is the likelier culprit: this is "
+    "said once, with the corrected `at`, and every record waits. Positions taken from a sheet that "
+    "counts from 0 do this, as does a sender that pads by bytes while the layout counts "
+    "characters."};
+
+inline constexpr Code kCollapsedField{
+    "COLLAPSED_FIELD", "an empty field has vanished from a delimited row",
+    "The row passes once an empty field is put back, so the columns after it had moved left. Code "
+    "that splits on the separator and drops empty parts does this. The finding names the column, "
+    "or "
+    "the candidates where several fit."};
+
 inline constexpr Code kEncoding{
     "ENCODING", "the bytes are not text in the layout's encoding",
     "The file was saved in another encoding, or a column boundary cuts a character in two. Set "
@@ -106,7 +122,8 @@ inline constexpr Code kBuild{
 
 inline constexpr std::array kAll{&kFieldCount, &kRowLength,      &kUnknownRow,    &kUnexpectedRow,
                                  &kTruncated,  &kHeaderMismatch, &kUnclosedQuote, &kEscapeMisread,
-                                 &kEncoding,   &kWrongSeparator, &kEmptyFile,     &kEmptyRow,
-                                 &kKey,        &kDuplicate,      &kMissingRow,    &kBuild};
+                                 &kOffByOne,   &kCollapsedField, &kEncoding,      &kWrongSeparator,
+                                 &kEmptyFile,  &kEmptyRow,       &kKey,           &kDuplicate,
+                                 &kMissingRow, &kBuild};
 
 }  // namespace flatproof::codes

@@ -18,10 +18,6 @@ Wording Comparison::describe(const Scope& row) const {
   return {Message("the total cannot be worked out: {}", (left.failed() ? left : right).text())};
 }
 
-Datum Comparison::shown(const Decimal& number) const {
-  return {number.exact() ? to_string(number) : "too much to count", condition().sensitive};
-}
-
 spec::TableId Comparison::child_table(const Binding& binding, const spec::Node& parameter) {
   const spec::TableId table = binding.spec.table_named(parameter.get("table"));
   if (table == binding.rule.table) {

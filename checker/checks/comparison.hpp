@@ -16,7 +16,9 @@ class Comparison : public ConditionTest {
   void compare(spec::Expression left, const char* relation, spec::Expression right);
 
   /// A figure worked out from the two sides.
-  [[nodiscard]] Datum shown(const Decimal& number) const;
+  [[nodiscard]] Message shown(const Decimal& number) const {
+    return figure(number, condition().sensitive);
+  }
 
   [[nodiscard]] virtual Message disagreement(const Decimal& left, const Decimal& right) const = 0;
 

@@ -1,47 +1,42 @@
 #include "checks/date.hpp"
 
+#include <algorithm>
+
 #include "spec/read_value.hpp"
 
 namespace flatproof::checks {
 namespace {
 
-/// The usual formats that read `text` as a real date.
-Names formats_that_fit(std::string_view text) {
-  static const std::vector<DateFormat> usual = [] {
-    std::vector<DateFormat> formats;
-    for (const char* pattern : {"YYYY-MM-DD",
-                                "YYYYMMDD",
-                                "YYYY/MM/DD",
-                                "MM/DD/YYYY",
-                                "DD/MM/YYYY",
-                                "DD.MM.YYYY",
-                                "DD-MM-YYYY",
-                                "MM-DD-YYYY",
-                                "MMDDYYYY",
-                                "DDMMYYYY",
-                                "DD-MMM-YYYY",
-                                "DD-MMM-YY",
-                                "YYYY-MM-DD HH:MM:SS",
-                                "YYYY-MM-DDTHH:MM:SS",
-                                "M/D/YYYY",
-                                "D/M/YYYY",
-                                "D.M.YYYY",
-                                "YYYY-M-D",
-                                "M/D/YY",
-                                "D/M/YY",
-                                "D MMM YYYY",
-                                "MMM D, YYYY"}) {
-      formats.emplace_back(pattern);
-    }
-    return formats;
-  }();
-  Names fitting;
-  for (const DateFormat& format : usual) {
-    // Once two digits fit, that one digit would too is no news.
-    if (!fitting.empty() && format.pattern() == "M/D/YYYY") break;
-    if (format.parse(text)) fitting.push_back(toml_string(format.pattern()));
+/// The usual formats that read a value, or most of a column's, as real dates.
+std::vector<DateFormat> formats_that_fit(const std::function<bool(const DateFormat&)>& reads) {
+  const auto compiled = [](std::initializer_list<const char*> patterns) {
+    return std::vector<DateFormat>(patterns.begin(), patterns.end());
+  };
+  // Once two digits fit, that one digit would too is no news.
+  static const std::array tiers{
+      compiled({"YYYY-MM-DD", "YYYYMMDD", "YYYY/MM/DD", "YYYY.MM.DD", "MM/DD/YYYY", "DD/MM/YYYY",
+                "DD.MM.YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "MMDDYYYY", "DDMMYYYY", "DD-MMM-YYYY",
+                "DD-MMM-YY", "YYYY-MM-DD HH:MM:SS", "YYYY-MM-DDTHH:MM:SS", "YYYY-MM-DDTHH:MM:SSZ"}),
+      compiled({"M/D/YYYY", "D/M/YYYY", "D.M.YYYY", "YYYY-M-D", "YYYY/M/D", "M/D/YY", "D/M/YY",
+                "D.M.YY", "D-MMM-YY", "D-MMM-YYYY", "D MMM YYYY", "MMM D, YYYY", "M/D/YYYY H:MM",
+                "D/M/YYYY H:MM"})};
+  std::vector<DateFormat> fitting;
+  for (const auto& tier : tiers) {
+    if (fitting.empty()) std::ranges::copy_if(tier, std::back_inserter(fitting), reads);
   }
   return fitting;
+}
+
+std::string patterns_of(const std::vector<DateFormat>& formats) {
+  Names patterns;
+  for (const DateFormat& format : formats) patterns.push_back(toml_string(format.pattern()));
+  return listed(patterns, "or");
+}
+
+/// Days from 1900, as a spreadsheet keeps dates; these are the years 1927 to 2091.
+bool is_serial_day(std::string_view text) {
+  return text.size() == 5 && text[0] >= '1' && text[0] <= '6' &&
+         std::ranges::all_of(text, is_digit);
 }
 
 class Date : public ColumnTest {
@@ -61,9 +56,10 @@ class Date : public ColumnTest {
 
   [[nodiscard]] Wording describe(const Scope& row) const override {
     const spec::Field value = field(row);
-    const Names fitting = formats_that_fit(value.text);
+    const auto fitting =
+        formats_that_fit([&](auto& format) { return format.parse(value.text).has_value(); });
     const Message help =
-        fitting.empty() ? Message() : Message("format = {} would read it", listed(fitting, "or"));
+        fitting.empty() ? Message() : Message("format = {} would read it", patterns_of(fitting));
     if (!format_) {
       return {Message("{} `{}` is not an ISO 8601 date and time, such as 2025-01-31T09:30:00",
                       name(), value.datum()),
@@ -76,6 +72,32 @@ class Date : public ColumnTest {
     return {Message("{} `{}` is not a {} in the format {}", name(), value.datum(), noun,
                     format_->pattern()),
             help};
+  }
+
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
+    const auto fitting = formats_that_fit([&](const DateFormat& format) {
+      const auto reads = [&](std::string_view text) { return format.parse(text).has_value(); };
+      const auto read = std::ranges::count_if(sample.failing, reads) +
+                        std::ranges::count_if(sample.passing, reads);
+      // A looser format reads the sound values too, which proves nothing unless many fail.
+      const std::size_t all = sample.failing.size() + sample.passing.size();
+      return sample.is_explained_by(reads) && sample.failing.size() * 3 >= all &&
+             static_cast<std::size_t>(read) * 10 >= all * 9;
+    });
+    if (fitting.empty()) {
+      if (!sample.passing.empty() || !sample.is_explained_by(is_serial_day)) return std::nullopt;
+      return Habit{{Message("{} holds a spreadsheet's day numbers, not dates", name()),
+                    Message("format the column as dates before saving")},
+                   is_serial_day};
+    }
+    return Habit{
+        {Message("the dates in {} are written as {}, not {}", name(), patterns_of(fitting),
+                 format_ ? toml_string(format_->pattern()) : "ISO 8601"),
+         Message("give the column format = {}{}", toml_string(fitting[0].pattern()),
+                 fitting.size() > 1
+                     ? ", or the other: ask the sender whether day or month comes first"
+                     : "")},
+        [format = fitting[0]](std::string_view text) { return format.parse(text).has_value(); }};
   }
 
   [[nodiscard]] std::string identity() const override {

@@ -22,7 +22,7 @@ class Entitlement : public Membership {
  private:
   static ListedValues allowed_scopes(const Binding& binding) {
     ListedValues scopes = values_in_list(binding);
-    scopes.description = "a scope that this load may touch; it must be " + scopes.description;
+    scopes.description = "a scope that this load may touch: " + scopes.description;
     return scopes;
   }
 };

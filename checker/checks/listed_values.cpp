@@ -20,7 +20,7 @@ ListedValues values_in_list(const Binding& binding) {
   }
   // Naming the few values that pass would tell too much about a sensitive one that nearly did.
   if (binding.column().sensitive) return {set, "in the list"};
-  return {set, (names.size() > 1 ? "one of " : "") + listed(names, "or")};
+  return {set, listed(names, "or")};
 }
 
 ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
@@ -44,6 +44,20 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
 void Membership::find_failures(Rows& rows, RowList& failures) const {
   reject_cells(rows, failures,
                [&set = *values_.set](const Cell& cell) { return set.contains(Key(cell)); });
+}
+
+std::optional<Habit> Membership::find_habit(const Sample& sample) const {
+  const auto listed_without_zeros = [this](std::string_view text) {
+    return text.starts_with('0') &&
+           values_.holds(text.substr(std::min(text.find_first_not_of('0'), text.size())));
+  };
+  if (sample.is_explained_by(listed_without_zeros)) {
+    return Habit{
+        {Message("{} is {} only without its leading zeros", name(), values_.description),
+         Message("a spreadsheet has stripped them from the list; export it again, as text")},
+        listed_without_zeros};
+  }
+  return spreadsheet_habit(name(), sample, [this](auto text) { return values_.holds(text); });
 }
 
 Wording Membership::describe(const Scope& row) const {

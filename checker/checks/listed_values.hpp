@@ -29,6 +29,7 @@ class Membership : public ColumnTest {
 
   void find_failures(Rows& rows, RowList& failures) const override;
   [[nodiscard]] Wording describe(const Scope& row) const override;
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override;
 
  private:
   ListedValues values_;

@@ -21,6 +21,10 @@ class Regex : public ColumnTest {
             near_miss(field(row).text, [&](auto text) { return pattern_->matches(text); })};
   }
 
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
+    return spreadsheet_habit(name(), sample, [this](auto text) { return pattern_->matches(text); });
+  }
+
  private:
   std::shared_ptr<const pattern::Pattern> pattern_;
 };

@@ -1,4 +1,4 @@
-#include "checks/check.hpp"
+#include "checks/near_miss.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::checks {
@@ -52,6 +52,10 @@ class ExactSize : public Size {
 
   [[nodiscard]] Wording describe(const Scope& row) const override {
     return describe_against(row, "exactly");
+  }
+
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
+    return spreadsheet_habit(name(), sample, [this](auto text) { return text.size() == size(); });
   }
 };
 

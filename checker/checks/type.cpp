@@ -1,3 +1,7 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "checks/date.hpp"
 #include "checks/near_miss.hpp"
 #include "spec/read_value.hpp"
@@ -8,39 +12,48 @@ namespace {
 
 using spec::ColumnType;
 
-/// The key that would make a number of `text`, if one would.
-Message help_for_number(std::string_view text, const NumberFormat& format) {
-  const auto reads = [&](auto change) {
-    NumberFormat other = format;
-    change(other);
-    return parse_number(text, other).exact();
+/// Another way to write numbers, and the keys that accept it.
+struct Spelling {
+  std::string name;
+  std::string keys;
+  NumberFormat format;
+
+  [[nodiscard]] bool reads(std::string_view text) const {
+    return parse_number(text, format).exact();
+  }
+};
+
+std::vector<Spelling> other_spellings(const NumberFormat& own) {
+  std::vector<Spelling> spellings;
+  const auto add = [&](std::string name, std::string keys) -> NumberFormat& {
+    return spellings.emplace_back(Spelling{std::move(name), std::move(keys), own}).format;
   };
-  if (format.implied_places > 0 && reads([](auto& other) { other.whole = false; })) {
-    return Message("`scale` means that the decimal point is implied, not written");
+  if (own.implied_places > 0) add("a decimal point", "taking out `scale`").whole = false;
+  add("the sign at the end", "sign = \"trailing\"").sign = Sign::trailing;
+  for (const char decimal : {own.decimal_mark, own.decimal_mark == '.' ? ',' : '.'}) {
+    const std::string decimal_key = fmt::format("decimal_mark = \"{}\"", decimal);
+    const bool same = decimal == own.decimal_mark;
+    const char* decimal_name = decimal == ',' ? "decimal commas" : "decimal points";
+    if (!same) add(decimal_name, decimal_key).decimal_mark = decimal;
+    for (const char thousands : {decimal == '.' ? ',' : '.', ' ', '\''}) {
+      const std::string key = fmt::format("thousands_mark = \"{}\"", thousands);
+      NumberFormat& format = same ? add("thousands separators", key)
+                                  : add(fmt::format("{} and thousands separators", decimal_name),
+                                        fmt::format("{} with {}", decimal_key, key));
+      format.decimal_mark = decimal;
+      format.thousands_mark = thousands;
+    }
   }
-  if (reads([](auto& other) { other.sign = Sign::trailing; })) {
-    return Message("sign = \"trailing\" would read it");
-  }
-  if (text.size() > 3 && reads([](auto& other) { other.sign = Sign::overpunch; })) {
-    return Message("if its last character holds the sign, set sign = \"overpunch\"");
-  }
-  const char other_mark = format.decimal_mark == '.' ? ',' : '.';
-  const bool grouped = reads([&](auto& other) { other.thousands_mark = other_mark; });
-  const bool decimal = reads([&](auto& other) { other.decimal_mark = other_mark; });
-  if (grouped && decimal) {
-    return Message("its `{0}` could be decimal_mark = \"{0}\" or thousands_mark = \"{0}\"",
-                   other_mark);
-  }
-  if (grouped || decimal) {
-    return Message("{}_mark = \"{}\" would read it", grouped ? "thousands" : "decimal", other_mark);
-  }
-  if (reads([&](auto& other) {
-        other.thousands_mark = std::exchange(other.decimal_mark, other_mark);
-      })) {
-    return Message("decimal_mark = \"{}\" and thousands_mark = \"{}\" would read it", other_mark,
-                   format.decimal_mark);
-  }
-  return near_miss(text, [&](auto tried) { return parse_number(tried, format).exact(); });
+  return spellings;
+}
+
+/// The first two that fit, if they disagree on what the first value is: `1,234` is ambiguous.
+std::string keys_that_fit(const std::vector<Spelling>& fitting, std::string_view text) {
+  const auto differs = std::ranges::find_if(fitting, [&](const Spelling& other) {
+    return parse_number(text, other.format) != parse_number(text, fitting[0].format);
+  });
+  return differs == fitting.end() ? fitting[0].keys
+                                  : fmt::format("{} or {}", fitting[0].keys, differs->keys);
 }
 
 class Number : public ColumnTest {
@@ -50,6 +63,7 @@ class Number : public ColumnTest {
         format_(binding.column().number),
         integer_(type == ColumnType::integer) {
     format_.whole |= integer_;
+    others_ = other_spellings(format_);
   }
 
   void find_failures(Rows& rows, RowList& failures) const override {
@@ -62,12 +76,44 @@ class Number : public ColumnTest {
     const char* noun = integer_ ? "an integer" : "a decimal number";
     if (format_.whole && format_.sign == Sign::none) noun = "all digits";
     return {Message("{} `{}` is not {}", name(), field(row).datum(), noun),
-            help_for_number(field(row).text, format_)};
+            help_for(field(row).text)};
+  }
+
+  [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
+    std::vector<Spelling> fitting = others_;
+    std::erase_if(fitting, [&](const Spelling& other) {
+      // A value that passes as it is speaks against the habit, unless the habit would leave it
+      // alone.
+      const auto unchanged = [&](std::string_view text) {
+        const bool ungrouped = other.format.thousands_mark != format_.thousands_mark &&
+                               abs(parse_number(text, format_)) >= Decimal::of(1000);
+        return other.reads(text) && !ungrouped &&
+               (other.format.sign == format_.sign || !text.starts_with('-'));
+      };
+      return !sample.is_explained_by([&](auto text) { return other.reads(text); }) ||
+             !std::ranges::all_of(sample.passing, unchanged);
+    });
+    if (fitting.empty()) return spreadsheet_habit(name(), sample, [](auto) { return false; });
+    return Habit{{Message("the numbers in {} are written with {}", name(), fitting[0].name),
+                  Message("{} would read them", keys_that_fit(fitting, sample.failing[0]))},
+                 [spelling = fitting[0]](std::string_view text) { return spelling.reads(text); }};
   }
 
   [[nodiscard]] std::string identity() const override { return format_.whole ? "whole" : "number"; }
 
  private:
+  [[nodiscard]] Message help_for(std::string_view text) const {
+    std::vector<Spelling> fitting;
+    std::ranges::copy_if(others_, std::back_inserter(fitting),
+                         [&](auto& other) { return other.reads(text); });
+    if (!fitting.empty()) return Message("{} would read it", keys_that_fit(fitting, text));
+    if (text.size() > 3 && parse_number(text, {.whole = true, .sign = Sign::overpunch}).exact()) {
+      return Message("if its last character holds the sign, set sign = \"overpunch\"");
+    }
+    return near_miss(text, [&](auto tried) { return parse_number(tried, format_).exact(); });
+  }
+
+  std::vector<Spelling> others_;
   NumberFormat format_;
   bool integer_;
 };

@@ -1,5 +1,8 @@
 #include "engine/checker.hpp"
 
+#include <algorithm>
+
+#include "engine/causes.hpp"
 #include "engine/inspect.hpp"
 #include "engine/merge.hpp"
 #include "engine/pipeline.hpp"
@@ -18,6 +21,11 @@ read::ExpectedStart expected_start(const spec::Spec& spec, spec::LayoutId id) {
     if (table.layout == id && table.origin == spec::Origin::file)
       expected.widths.push_back(table.columns.size());
   }
+  const auto varies = [&](const spec::Table& table) {
+    return table.layout == id && (table.columns.empty() || table.is_regrouped());
+  };
+  if (layout.framing.loose_padding || std::ranges::any_of(spec.tables, varies))
+    expected.widths.clear();
   return expected;
 }
 
@@ -25,17 +33,20 @@ read::ExpectedStart expected_start(const spec::Spec& spec, spec::LayoutId id) {
 bool ends_mid_row(const Work& work, const Typer& typer) {
   const read::Batch& batch = work.typed.batch;
   if (!batch.is_last || work.size() == 0) return false;
+  const File& file = work.file();
   const RowView last(work.typed, work.size() - 1);
-  const bool has_line_end = last.row().begin + last.row().size < kPadding + batch.text_size;
-  if (has_line_end || !last.has_table() || last.row().damage == read::Damage::unclosed_quote)
-    return false;
-  if (work.file().is_fixed(last.table())) {
-    return last.row().width < last.table().row_length &&
-           (!has_width_of(work.file(), last.row(), last.table()) || !typer.may_end());
-  }
-  return !typer.may_end() || (!has_width_of(work.file(), last.row(), last.table()) &&
-                              last.row().width < work.file().width_of(last.table()) &&
-                              last.row().damage == read::Damage::none);
+  const read::Row& row = last.row();
+  const bool has_line_end = row.begin + row.size < kPadding + batch.text_size;
+  if (has_line_end || !last.has_table() || row.damage == read::Damage::unclosed_quote) return false;
+
+  const Survey::Table& surveyed = file.surveyed(last.table_id());
+  const bool is_like_the_rest =
+      surveyed.shift || surveyed.in_doubt || surveyed.wrong_width == row.width ||
+      (file.survey.trims_rows && is_trimmed(file, batch, row, last.table()));
+  const bool is_short = row.width < file.width_of(last.table());
+  if (!typer.may_end()) return is_short || !file.is_fixed(last.table());
+  return is_short && !is_like_the_rest && row.damage == read::Damage::none &&
+         !has_width_of(file, row, last.table());
 }
 
 void format_rows(Work& work, const RowWriter& writer) {
@@ -96,7 +107,7 @@ class Checker::Engine {
 
   Outcome check_file(Input& input, spec::LayoutId id, Records& records, bool worth_checking) {
     read::Document document(std::move(input.source), input.name, plan_.spec.layouts[id].framing);
-    File file{plan_, id, input.name, document.framing(), {}};
+    File file{plan_, id, input.name, document.framing(), {}, {}};
     Merger merger(file, records, recorder_);
     if (const auto& problem = document.wrong_encoding()) {
       merger.report(*problem);
@@ -109,6 +120,7 @@ class Checker::Engine {
     if (!file.header.usable || !worth_checking)
       return {false, run(document, file, nullptr, nullptr)};
 
+    file.survey = survey(file, document.text());
     Typer typer(file);
     run(document, file, &typer, &merger);
     const bool complete = merger.finish(typer);

@@ -118,7 +118,14 @@ void Columns::read_own(const spec::Expression& leaf, std::span<Value> values) {
       values[at] = value_of_cell(i);
     }
   };
-  if (leaf.type == spec::Type::text) {
+  if (leaf.checked_as == spec::Type::number) {
+    spread([&, parsed = numbers(id, column.number)](std::size_t i) {
+      return parsed[i].state == Decimal::State::unknown ? Value::of(parsed[i])
+                                                        : Value::of_text(cells[i].text());
+    });
+  } else if (leaf.checked_as != spec::Type::text) {
+    spread([&](std::size_t i) { return RowView(*typed_, cells[i].row).read(leaf); });
+  } else if (leaf.type == spec::Type::text) {
     spread([&](std::size_t i) { return Value::of_text(cells[i].text()); });
   } else if (leaf.type == spec::Type::number) {
     spread([parsed = numbers(id, column.number)](std::size_t i) { return Value::of(parsed[i]); });

@@ -31,7 +31,9 @@ void describe_damage(const RowView& row, const Locator& locator, Finding& findin
   if (damage == Damage::encoding) {
     finding.wording = {
         Message("these bytes are not valid {}", framing.encoding),
-        Message("set the layout's `encoding`, or save the file as {}", framing.encoding)};
+        looks_like_windows_1252(row)
+            ? Message("set encoding = \"windows-1252\", or save the file as UTF-8")
+            : Message("set the layout's `encoding`, or save the file as {}", framing.encoding)};
   } else if (damage == Damage::unclosed_quote) {
     finding.wording = {Message("this quote is never closed"), no_quotes};
   } else if (damage == Damage::dangling_escape) {
@@ -60,7 +62,8 @@ void describe_length(const RowView& row, const Locator& locator, Finding& findin
   if (framing.row_length > 0 && width > framing.row_length && width % framing.row_length == 0) {
     finding.wording.help =
         Message("if rows run together with no line ends, set line_end = \"none\"");
-  } else if (!framing.loose_padding && !surplus && ends_in_padding(row.row(), table)) {
+  } else if (!framing.loose_padding &&
+             is_trimmed(row.file(), row.typed().batch, row.row(), table)) {
     finding.wording.help =
         Message("if the sender {} spaces at the end of rows, set loose_padding = true",
                 width < table.row_length ? "trims" : "adds");
@@ -137,6 +140,45 @@ void describe_malformed(const RowView& row, const Locator& locator, Finding& fin
   } else {
     describe_field_count(row, locator, finding);
   }
+}
+
+void describe_diagnosis(const RowView& row, const Diagnosis& diagnosis, const Locator& locator,
+                        Finding& finding) {
+  locator.at_bytes(finding, diagnosis.at);
+  if (diagnosis.column) finding.column = row.table().columns[*diagnosis.column].name;
+  finding.spec = diagnosis.spec;
+  finding.wording = diagnosis.wording;
+}
+
+bool looks_like_windows_1252(const RowView& row) {
+  if (row.row().damage != Damage::encoding || row.file().framing.encoding != "utf-8") return false;
+  for (std::string_view rest = row.typed().batch.text(row.row()); !rest.empty();) {
+    const char first = rest[0];
+    const char32_t character = take_character(rest);
+    if (first == '\xFF' || (character >= 0x80 && character != kInvalidCharacter)) return false;
+  }
+  return true;
+}
+
+std::optional<Diagnosis> find_shifted_marker(const RowView& row, spec::Structure::StateId state) {
+  const File& file = row.file();
+  const std::string_view text = row.typed().batch.text(row.row());
+  const std::size_t spaces = std::min(text.find_first_not_of(' '), text.size());
+  const auto& states = file.layout().structure.states;
+  for (const auto& move : states[state].moves) {
+    const spec::Table& table = file.spec().table(states[move.to].table);
+    if (!file.is_fixed(table) || spaces == 0 || table.starts_with.empty() ||
+        !text.substr(spaces).starts_with(table.starts_with))
+      continue;
+    return Diagnosis{
+        .code = &codes::kOffByOne,
+        .wording = {Message("the whole {} row starts {} late", table.name,
+                            counted(spaces, "character")),
+                    Message("spaces come before its marker, so the row is the likelier culprit")},
+        .spec = table.place,
+        .at = {0, spaces}};
+  }
+  return std::nullopt;
 }
 
 void describe_embedded(const RowView& row, const spec::Table& inner, const Locator& locator,

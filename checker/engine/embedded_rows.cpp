@@ -14,9 +14,7 @@ using Fields = std::vector<std::string_view>;
 /// `start` is where a segment starts in its host: a unit, or a field.
 void append_row(TypedBatch& rows, const RowView& host, std::span<const std::string_view> fields,
                 std::uint32_t start) {
-  read::Row& row =
-      rows.batch.rows.emplace_back(read::Row{kPadding, 0, 0, 0, 0, read::Damage::none, false});
-  rows.batch.rewrite(row, fields);
+  rows.batch.append(fields);
   rows.host_rows.push_back(host.index());
   rows.host_starts.push_back(start);
 }
@@ -109,9 +107,7 @@ void read_embedded_rows(Work& work, TableId id) {
   rows.host = &work.typed;
   rows.host_rows.clear();
   rows.host_starts.clear();
-  rows.batch.rows.clear();
-  rows.batch.bounds.clear();
-  rows.batch.resize_text(0);
+  rows.batch.clear();
   unreadable_hosts.clear();
 
   for (std::uint32_t row = 0; row < work.size(); ++row) {

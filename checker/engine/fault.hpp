@@ -14,6 +14,7 @@ struct Fault {
     unknown_row,     // `subject` is the state of the structure before it
     unexpected_row,  // likewise, and `detail` is its table
     malformed,
+    diagnosed,  // `subject` is its diagnosis in the batch
     blank_key,  // `subject` is the column
     duplicate,  // `detail` is the line of the first
     missing_row,

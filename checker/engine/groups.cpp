@@ -27,6 +27,17 @@ class Groups::ClosedRow : public RowView {
     return open_.totals[index] +
            (entry == open_.by_key[index].end() ? Decimal::of(0) : entry->second);
   }
+  [[nodiscard]] std::vector<std::uint64_t> lines_adding(const spec::Aggregate& sum,
+                                                        const Decimal& amount) const override {
+    const std::size_t index = extent_.index_of(sum);
+    std::vector<std::uint64_t> lines;
+    for (const Amount& each : open_.amounts) {
+      if (each.total == index && amount.exact() && each.amount == amount)
+        lines.push_back(each.line);
+    }
+    std::ranges::sort(lines);
+    return lines;
+  }
   [[nodiscard]] std::string_view extent() const override { return extent_.name; }
 
  private:
@@ -47,12 +58,16 @@ Groups::Groups(const File& file, Recorder& recorder) : file_(file), recorder_(re
   }
 }
 
-void Groups::add_keyed_shares(const Work& work, std::size_t extent) {
+void Groups::add_shares(const Work& work, std::size_t extent) {
   Open& open = open_[extent];
-  const auto& shares = work.extents[extent].keyed;
-  auto next = std::ranges::lower_bound(shares, open.stretch, {}, &KeyedShare::stretch);
+  const auto& shares = work.extents[extent].shares;
+  auto next = std::ranges::lower_bound(shares, open.stretch, {}, &Share::stretch);
   for (; next != shares.end() && next->stretch == open.stretch; ++next) {
-    const KeyedShare& share = *next;
+    const Share& share = *next;
+    if (!file_.layout_plan().extents[extent].totals[share.total]->by) {
+      open.amounts.push_back({share.amount, share.line, share.total});
+      continue;
+    }
     Decimal& total =
         open.by_key[share.total].try_emplace(std::string(share.key), Decimal::of(0)).first->second;
     total = total + share.amount;
@@ -60,25 +75,27 @@ void Groups::add_keyed_shares(const Work& work, std::size_t extent) {
 }
 
 void Groups::begin_batch(const Work& work) {
-  for (std::size_t extent = 0; extent < open_.size(); ++extent) {
-    Open& open = open_[extent];
+  work_ = &work;
+  for (Open& open : open_) {
     open.stretch = 0;
-    for (std::size_t i = 0; i < open.totals.size(); ++i) {
-      open.totals[i] = open.totals[i] + work.extents[extent].totals[i][0];
-    }
-    add_keyed_shares(work, extent);
+    open.has_stretch = false;
   }
 }
 
-void Groups::cross(const Work& work, const Boundary& boundary) {
-  Open& open = open_[boundary.extent];
-  if (!open.pending.empty()) close(boundary.extent, &work.typed);
-  ++open.stretch;
-  for (std::size_t i = 0; i < open.totals.size(); ++i) {
-    open.totals[i] = work.extents[boundary.extent].totals[i][open.stretch];
-    if (!open.by_key[i].empty()) open.by_key[i].clear();
+/// Most groups close with nothing waiting, so their totals are fetched only when they are needed.
+Groups::Open& Groups::up_to_date(std::size_t extent) {
+  Open& open = open_[extent];
+  if (std::exchange(open.has_stretch, true)) return open;
+  if (open.stretch > 0) {
+    std::ranges::fill(open.totals, Decimal::of(0));
+    for (auto& by_key : open.by_key) by_key.clear();
+    open.amounts.clear();
   }
-  if (!work.extents[boundary.extent].keyed.empty()) add_keyed_shares(work, boundary.extent);
+  for (std::size_t i = 0; i < open.totals.size(); ++i) {
+    open.totals[i] = open.totals[i] + work_->extents[extent].totals[i][open.stretch];
+  }
+  add_shares(*work_, extent);
+  return open;
 }
 
 void Groups::defer(const Work& work, std::uint32_t row, plan::RuleId rule,
@@ -89,7 +106,8 @@ void Groups::defer(const Work& work, std::uint32_t row, plan::RuleId rule,
 
 void Groups::end_batch(const Work& work) {
   std::shared_ptr<const TypedBatch> whole;
-  for (Open& open : open_) {
+  for (std::size_t extent = 0; extent < open_.size(); ++extent) {
+    Open& open = up_to_date(extent);
     const auto first =
         std::ranges::partition_point(open.pending, [](auto& each) { return each.kept != nullptr; });
     if (open.pending.end() - first > kMostKeptSingly && !whole)
@@ -119,17 +137,34 @@ void Groups::end_file(bool complete) {
   std::ranges::stable_sort(order, std::greater(), depth);
   for (const std::uint32_t extent : order) {
     if (!complete) std::ranges::fill(open_[extent].totals, Decimal::unknown());
-    close(extent, nullptr);
+    close(extent);
   }
 }
 
-void Groups::close(std::uint32_t extent, const TypedBatch* in_hand) {
-  Open& open = open_[extent];
+/// A file's total of batch totals is not also wrong because one of those is.
+void Groups::doubt_sums_of(const plan::Rule& rule) {
+  if (rule.severity != Severity::error || !rule.source->expected) return;
+  for (std::size_t extent = 0; extent < open_.size(); ++extent) {
+    const auto& totals = file_.layout_plan().extents[extent].totals;
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      const spec::Expression& term = totals[i]->term;
+      if (term.op == spec::Expression::Op::column &&
+          file_.spec().shares_rows(term.column.table, rule.table) &&
+          term.column.column == rule.columns[0]) {
+        up_to_date(extent).totals[i] = Decimal::unknown();
+      }
+    }
+  }
+}
+
+void Groups::close(std::uint32_t extent) {
+  Open& open = up_to_date(extent);
   for (const Pending& pending : open.pending) {
     const plan::Rule& rule = file_.plan.rules[pending.rule];
-    const ClosedRow row(RowView(pending.kept ? *pending.kept : *in_hand, pending.row),
+    const ClosedRow row(RowView(pending.kept ? *pending.kept : work_->typed, pending.row),
                         file_.layout_plan().extents[extent], open);
     if (!fails(rule, row, scratch_)) continue;
+    doubt_sums_of(rule);
     recorder_.report(pending.rule, pending.record, [&](Finding& finding) {
       Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);
       finding.wording = rule.test->describe(row);

@@ -17,7 +17,12 @@ class Groups {
   Groups(const File& file, Recorder& recorder);
 
   void begin_batch(const Work& work);
-  void cross(const Work& work, const Boundary& boundary);
+  void cross(const Boundary& boundary) {
+    Open& open = open_[boundary.extent];
+    if (!open.pending.empty()) close(boundary.extent);
+    ++open.stretch;
+    open.has_stretch = false;
+  }
   void defer(const Work& work, std::uint32_t row, plan::RuleId rule, Recorder::RecordId record);
 
   /// Copies the rows that are still waiting, before the batch is reused.
@@ -34,20 +39,31 @@ class Groups {
     Recorder::RecordId record;
   };
 
+  struct Amount {
+    Decimal amount;
+    std::uint64_t line;
+    std::uint32_t total;
+  };
+
   struct Open {
+    std::vector<Amount> amounts;
     std::vector<Decimal> totals;
     std::vector<absl::flat_hash_map<std::string, Decimal>> by_key;  // by total
     std::vector<Pending> pending;
     std::size_t stretch = 0;  // in the batch in hand
+    bool has_stretch = true;  // the totals take in that stretch
   };
   class ClosedRow;
 
-  void add_keyed_shares(const Work& work, std::size_t extent);
+  void add_shares(const Work& work, std::size_t extent);
+  void doubt_sums_of(const plan::Rule& rule);
 
-  void close(std::uint32_t extent, const TypedBatch* in_hand);
+  Open& up_to_date(std::size_t extent);
+  void close(std::uint32_t extent);
 
   const File& file_;
   Recorder& recorder_;
+  const Work* work_ = nullptr;
   std::vector<Open> open_;  // by extent
   spec::Scratch scratch_;
 };

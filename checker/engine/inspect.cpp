@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/causes.hpp"
 #include "engine/shape.hpp"
 
 namespace flatproof::engine {
@@ -17,6 +18,12 @@ void check_shapes(Work& work) {
 
   for (TableId id = 0; id < typed.rows_of.size(); ++id) {
     if (typed.rows_of[id].empty()) continue;
+    if (const Survey::Table& surveyed = file.surveyed(id); surveyed.shift || surveyed.in_doubt) {
+      for (const std::uint32_t row : typed.rows_of[id]) typed.sound[row] = 0;
+      if (surveyed.shift && typed.rows_before_of[id] == 0)
+        work.add_diagnosis(typed.rows_of[id][0], *surveyed.shift);
+      continue;
+    }
     const spec::Table& table = file.spec().table(id);
     const std::uint32_t width = width_suffices(file, table) ? file.width_of(table) : kNone;
     for (const std::uint32_t index : typed.rows_of[id]) {
@@ -35,19 +42,6 @@ void check_shapes(Work& work) {
   }
 }
 
-/// `when` is asked only of the rows that fail, which are few.
-void drop_exempt(Work& work, const spec::Expression& when, TableId table,
-                 checks::RowList& failures) {
-  std::ranges::sort(failures);
-  RowInputs inputs(work.batch_of(table), failures);
-  const spec::Values applies = evaluate(when, inputs, work.scratch);
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < failures.size(); ++i) {
-    if (applies[i].applies()) failures[kept++] = failures[i];
-  }
-  failures.resize(kept);
-}
-
 void run_rules(Work& work, TableId table) {
   const plan::Plan& plan = work.file().plan;
   Columns& columns = work.columns[table];
@@ -56,11 +50,24 @@ void run_rules(Work& work, TableId table) {
   for (const plan::RuleId id : plan.tables[table].rules) {
     const plan::Rule& rule = plan.rules[id];
     if (rule.timing != plan::Timing::row) continue;
-    failures.clear();
-    rule.test->find_failures(columns, failures);
-    if (rule.when()) drop_exempt(work, *rule.when(), table, failures);
+    find_failures(rule, columns, work.batch_of(table), work.scratch, failures);
     for (const std::uint32_t row : failures)
       work.faults.push_back(work.fault_at(table, row, Fault::Kind::rule, id));
+  }
+}
+
+void run_all_rules(Work& work) {
+  const spec::Spec& spec = work.file().spec();
+  work.columns.resize(spec.tables.size());
+  work.embedded.resize(spec.tables.size());
+  for (TableId id = 0; id < spec.tables.size(); ++id) {
+    if (spec.table(id).is_embedded()) {
+      read_embedded_rows(work, id);
+    } else {
+      work.embedded[id].reset();
+    }
+    work.columns[id].reset(work.batch_of(id), id, work.scratch);
+    run_rules(work, id);
   }
 }
 
@@ -75,17 +82,19 @@ void add_up_groups(Work& work) {
 
 }  // namespace
 
-void inspect(Work& work) {
-  const File& file = work.file();
-  const plan::Plan& plan = file.plan;
-  const auto tables = to_u32(plan.tables.size());
-  work.columns.resize(tables);
-  work.embedded.resize(tables);
+void find_symptoms(Work& work) {
   check_shapes(work);
-  for (TableId id = 0; id < tables; ++id) {
-    if (plan.spec.table(id).is_embedded()) read_embedded_rows(work, id);
-    work.columns[id].reset(work.batch_of(id), id, work.scratch);
-    run_rules(work, id);
+  run_all_rules(work);
+}
+
+void inspect(Work& work) {
+  const plan::Plan& plan = work.file().plan;
+  const auto tables = to_u32(plan.tables.size());
+  find_symptoms(work);
+  // What a misread row seemed to hold may have made its neighbours fail too.
+  if (diagnose(work)) {
+    std::erase_if(work.faults, [](const Fault& fault) { return fault.kind >= Fault::Kind::rule; });
+    run_all_rules(work);
   }
 
   add_up_groups(work);

@@ -8,6 +8,9 @@ namespace flatproof::engine {
 /// Adds the batch's faults, and leaves its keys and its shares of totals for the merge.
 void inspect(Work& work);
 
+/// The part of `inspect` that finds malformed rows and runs the rules on single rows.
+void find_symptoms(Work& work);
+
 /// Cuts the rows of a table out of the rows of its host.
 void read_embedded_rows(Work& work, TableId table);
 

@@ -86,6 +86,11 @@ std::vector<ByteRange> Locator::secret_ranges() const {
        row_.table().origin == spec::Origin::segment && id < row_.table().columns.size(); ++id) {
     (row_.table().columns[id].sensitive ? secret : open).push_back(bytes_in_segment(id));
   }
+  if (const std::size_t size = row_.file().framing.continuation.size(); size > 0) {
+    for (const auto& field : written().fields) {
+      if (field.continues && field.begin >= size) open.push_back({field.begin - size, field.begin});
+    }
+  }
   std::ranges::sort(open, {}, &ByteRange::begin);
   std::size_t reached = 0;
   for (const ByteRange& range : open) {

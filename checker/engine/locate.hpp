@@ -9,12 +9,6 @@
 
 namespace flatproof::engine {
 
-/// Bytes of a row as it is written.
-struct ByteRange {
-  std::size_t begin;
-  std::size_t end;
-};
-
 /// Gives a finding its place: file, line, position, table, row, column, value and excerpt.
 /// All that it shows of a row passes through here, and is masked here.
 class Locator {
@@ -33,9 +27,6 @@ class Locator {
 
   [[nodiscard]] ByteRange bytes_of(spec::Span span) const;
   [[nodiscard]] ByteRange bytes_of_column(ColumnId column) const;
-
-  /// Some of the row's text, for a message about a row whose fields are in doubt.
-  [[nodiscard]] Datum datum(ByteRange range) const { return masked(range); }
 
  private:
   [[nodiscard]] ByteRange bytes_of(FieldRun run) const;

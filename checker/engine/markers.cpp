@@ -7,20 +7,21 @@
 namespace flatproof::engine {
 namespace {
 
-/// Every row of a batch, as if it were of one table.
-class AllRowsAs : public spec::Inputs {
+/// Rows that are not typed yet, as if they were of one table.
+class RowsAs : public spec::Inputs {
  public:
-  AllRowsAs(const TypedBatch& typed, TableId table) : typed_(typed), table_(table) {}
+  RowsAs(const TypedBatch& typed, std::span<const std::uint32_t> rows, TableId table)
+      : typed_(typed), rows_(rows), table_(table) {}
 
-  [[nodiscard]] std::size_t size() const override { return typed_.batch.rows.size(); }
+  [[nodiscard]] std::size_t size() const override { return rows_.size(); }
   void read(const spec::Expression& leaf, std::span<spec::Value> values) override {
-    for (std::uint32_t row = 0; row < values.size(); ++row) {
-      values[row] = RowView(typed_, row, table_).lenient().read(leaf);
-    }
+    for (std::size_t i = 0; i < rows_.size(); ++i)
+      values[i] = RowView(typed_, rows_[i], table_).lenient().read(leaf);
   }
 
  private:
   const TypedBatch& typed_;
+  std::span<const std::uint32_t> rows_;
   TableId table_;
 };
 
@@ -68,10 +69,15 @@ bool Markers::starts_with(std::string_view prefix, const read::Row& row) const {
 }
 
 void Markers::evaluate_for_all(TableId table) {
-  AllRowsAs inputs(*typed_, table);
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t row = 0; row < typed_->batch.rows.size(); ++row) {
+    if (may_match(table, row)) rows.push_back(row);
+  }
+  RowsAs inputs(*typed_, rows, table);
   const spec::Values values = evaluate(*file_.spec().table(table).when, inputs, scratch_);
-  for (std::size_t row = 0; row < inputs.size(); ++row)
-    markers_[table].by_row.push_back(values[row].is_true());
+  markers_[table].by_row.resize(typed_->batch.rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    markers_[table].by_row[rows[i]] = values[i].is_true();
 }
 
 bool Markers::matches_fully(TableId id, std::uint32_t row) {

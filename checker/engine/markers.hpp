@@ -23,11 +23,9 @@ class Markers {
   void links_changed() { ++version_; }
 
   [[nodiscard]] bool matches(TableId table, std::uint32_t row) {
-    const Marker& marker = markers_[table];
-    const char first = typed_->batch.buffer[typed_->batch.rows[row].begin];
-    if (marker.first != kAnyByte && marker.first != to_byte(first) && first != file_.framing.quote)
-      return false;
-    return (marker.first_suffices && first != file_.framing.quote) || matches_fully(table, row);
+    if (!may_match(table, row)) return false;
+    return (markers_[table].first_suffices && first_byte(row) != quote_) ||
+           matches_fully(table, row);
   }
 
   /// The first variant of `base` whose marker the row has, or else `base`.
@@ -54,6 +52,13 @@ class Markers {
     TableId variant = 0;
   };
 
+  [[nodiscard]] int first_byte(std::uint32_t row) const {
+    return to_byte(typed_->batch.buffer[typed_->batch.rows[row].begin]);
+  }
+  [[nodiscard]] bool may_match(TableId table, std::uint32_t row) const {
+    const int wanted = markers_[table].first;
+    return wanted == first_byte(row) || wanted == kAnyByte || first_byte(row) == quote_;
+  }
   bool matches_fully(TableId table, std::uint32_t row);
   [[nodiscard]] bool starts_with(std::string_view prefix, const read::Row& row) const;
   void evaluate_for_all(TableId table);
@@ -61,6 +66,7 @@ class Markers {
 
   const File& file_;
   const std::vector<std::uint32_t>& links_;
+  int quote_ = file_.framing.quote ? to_byte(*file_.framing.quote) : kAnyByte;
   TypedBatch* typed_ = nullptr;
   std::vector<Marker> markers_;
   std::vector<bool> depends_on_;

@@ -6,6 +6,7 @@
 #include "checks/codes.hpp"
 #include "checks/unique.hpp"
 #include "engine/describe.hpp"
+#include "engine/shape.hpp"
 
 namespace flatproof::engine {
 namespace {
@@ -47,18 +48,19 @@ void Merger::merge(Work& work) {
   std::sort(work.faults.begin() + sorted, work.faults.end());
   std::inplace_merge(work.faults.begin(), work.faults.begin() + sorted, work.faults.end());
 
+  if (work.size() == 0) return;
+  if (!work.misplaced.empty()) recorder_.hold(std::nullopt);
   groups_.begin_batch(work);
   auto boundary = work.boundaries.begin();
   const auto advance_to = [&](std::uint32_t row) {
     for (; boundary != work.boundaries.end() && boundary->row <= row; ++boundary)
-      groups_.cross(work, *boundary);
+      groups_.cross(*boundary);
     report_skipped_lines_before(batch.line(batch.rows[row]));
   };
   for (const Fault& fault : work.faults) {
     advance_to(fault.row);
     report(work, fault);
   }
-  if (work.size() == 0) return;
   advance_to(work.size() - 1);
   groups_.end_batch(work);
   last_line_ = batch.line(batch.rows[work.size() - 1]);
@@ -119,24 +121,12 @@ void Merger::report(const Work& work, const Fault& fault) {
     case Kind::rule:
       return report_rule(work, fault, record);
     case Kind::unknown_row:
-    case Kind::unexpected_row: {
-      const auto table =
-          fault.kind == Kind::unknown_row ? std::nullopt : std::optional(to_u32(fault.detail));
-      return recorder_.report(table ? codes::kUnexpectedRow : codes::kUnknownRow, Severity::error,
-                              table.value_or(kNone), std::nullopt, [&](Finding& finding) {
-                                locator().at_row(finding);
-                                describe_misplaced(
-                                    row, table,
-                                    static_cast<spec::Structure::StateId>(fault.subject), finding);
-                              });
-    }
-    case Kind::malformed: {
-      const Code& code = code_of_malformed(row);
-      return recorder_.report(
-          code, Severity::error, row.table_id(),
-          &code == &codes::kUnclosedQuote ? std::nullopt : record,
-          [&](Finding& finding) { describe_malformed(row, locator(), finding); });
-    }
+    case Kind::unexpected_row:
+      return report_misplaced(row, fault);
+    case Kind::malformed:
+    case Kind::diagnosed:
+      return report_unsound(
+          row, fault.kind == Kind::diagnosed ? &work.diagnoses[fault.subject] : nullptr, record);
     case Kind::bad_embedded: {
       const spec::Table& table = file_.spec().table(fault.subject);
       return recorder_.report(
@@ -149,15 +139,95 @@ void Merger::report(const Work& work, const Fault& fault) {
   }
 }
 
+bool Merger::is_repeat(Once once, std::uint32_t topic, Recorder::RecordId record) {
+  if (said_.emplace(once, topic).second) return false;
+  recorder_.hold(record);
+  return true;
+}
+
+void Merger::report_misplaced(const RowView& row, const Fault& fault) {
+  const auto state = static_cast<spec::Structure::StateId>(fault.subject);
+  const auto table =
+      fault.kind == Kind::unknown_row ? std::nullopt : std::optional(to_u32(fault.detail));
+  if (const auto shift = table ? std::nullopt : find_shifted_marker(row, state)) {
+    return report_unsound(row, &*shift, std::nullopt);
+  }
+  recorder_.report(table ? codes::kUnexpectedRow : codes::kUnknownRow, Severity::error,
+                   table.value_or(kNone), std::nullopt, [&](Finding& finding) {
+                     Locator(row, recorder_.wants_excerpts()).at_row(finding);
+                     describe_misplaced(row, table, state, finding);
+                   });
+}
+
+void Merger::report_unsound(const RowView& row, const Diagnosis* diagnosis,
+                            Recorder::RecordId record) {
+  const Code& code = diagnosis != nullptr ? *diagnosis->code : code_of_malformed(row);
+  const bool is_shifted = row.has_table() && file_.surveyed(row.table_id()).shift;
+  if (is_shifted || &code == &codes::kUnclosedQuote) record.reset();
+
+  std::optional<Once> once;
+  if (diagnosis != nullptr && diagnosis->is_of_file) {
+    once = Once::shift;
+  } else if (row.has_table() && file_.surveyed(row.table_id()).wrong_width == row.row().width) {
+    once = Once::width;
+  } else if (diagnosis == nullptr && file_.survey.trims_rows &&
+             is_trimmed(file_, row.typed().batch, row.row(), row.table())) {
+    once = Once::trimming;
+  } else if (diagnosis == nullptr && looks_like_windows_1252(row)) {
+    once = Once::encoding;
+  }
+  if (once && is_repeat(*once, once == Once::width || is_shifted ? row.table_id() : kNone, record))
+    return;
+
+  recorder_.report(code, Severity::error, row.table_id(), record, [&](Finding& finding) {
+    const Locator locator(row, recorder_.wants_excerpts());
+    if (diagnosis != nullptr) {
+      describe_diagnosis(row, *diagnosis, locator, finding);
+    } else {
+      describe_malformed(row, locator, finding);
+    }
+    if (once && !is_shifted)
+      finding.wording.help =
+          with_note(finding.wording.help, "later rows like it wait too, and are not listed");
+  });
+}
+
+/// After a lost row every later number is out by the same, and only the first of them says
+/// anything.
+bool Merger::continues_slip(const plan::Rule& rule, const RowView& row) {
+  const spec::Value stated = spec::value_of(row.own_field(rule.columns[0]), spec::Type::number);
+  if (!stated.known()) return false;
+  const Decimal expected = row.read(*rule.counter).number();
+  const Slip slip{expected, stated.number() - expected};
+  const auto [entry, is_first] = slips_.try_emplace(
+      rule.counter->op == spec::Expression::Op::sequence ? row.table().base : kNone, slip);
+  const Slip before = std::exchange(entry->second, slip);
+  return !is_first && expected == before.at + Decimal::of(1) && slip.by.exact() &&
+         slip.by == before.by;
+}
+
 void Merger::report_rule(const Work& work, const Fault& fault, Recorder::RecordId record) {
   const plan::Rule& rule = file_.plan.rules[fault.subject];
   const bool on_root = is_on_grouped_root(file_.plan, rule);
   if (on_root && !records_.starts_record(work, fault.row)) return;
-  recorder_.report(fault.subject, record, [&](Finding& finding) {
-    const RowView row = work.view(fault);
+  const RowView row = work.view(fault);
+  if (rule.counter != nullptr && continues_slip(rule, row)) {
+    if (rule.severity == Severity::error) recorder_.hold(record);
+    return;
+  }
+  const checks::Habit* habit = file_.habit_of(fault.subject);
+  if (habit != nullptr && !habit->explains(row.own_field(rule.columns[0]).text)) habit = nullptr;
+  const std::uint32_t column = habit != nullptr ? rule.table << 16U | rule.columns[0] : 0;
+  if (habit != nullptr &&
+      !said_.emplace(rule.severity == Severity::error ? Once::habit : Once::mild_habit, column)
+           .second)
+    return;
+
+  // The values that pass may be misread too: 03/04 is a date either way.
+  recorder_.report(fault.subject, habit != nullptr ? std::nullopt : record, [&](Finding& finding) {
     Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);
     if (on_root) finding.row = *record + 1;
-    finding.wording = rule.test->describe(row);
+    finding.wording = habit != nullptr ? habit->wording : rule.test->describe(row);
     if (rule.timing == plan::Timing::key) {
       finding.wording.message =
           Message("{} is already on line {}", finding.wording.message, fault.detail);
@@ -222,6 +292,11 @@ bool Merger::finish(const Typer& typer) {
             1,
             {file_.header.present ? Message("the file has a header row, but no data")
                                   : Message("the file is empty")}});
+  } else if (!complete && last_row_ && last_row_->sound[0] == 0 &&
+             last_row_->batch.rows[0].width > file_.width_of(RowView(*last_row_, 0).table()) &&
+             !ends_mid_row_) {
+    recorder_.hold(
+        std::nullopt);  // The missing rows have run into the last, which has its finding.
   } else if (!complete) {
     recorder_.report(codes::kTruncated, Severity::error, kNone, std::nullopt,
                      [&](Finding& finding) {

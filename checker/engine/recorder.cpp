@@ -31,7 +31,7 @@ void Recorder::emit(std::size_t id, const std::function<void(Finding&)>& fill) {
       // The rule's own words lead; ours still say what was found.
       const auto& [ours, help] = finding.wording;
       finding.wording = {Message("{}", rule.source->message),
-                         help.empty() ? ours : Message("{}; {}", ours, help)};
+                         help.empty() ? ours : with_note(ours, help)};
     }
   }
   kinds_[id].wanted = sink_.add(finding);

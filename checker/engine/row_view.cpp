@@ -66,7 +66,7 @@ std::optional<RowView> RowView::follow(const spec::ColumnRef& ref) const {
   }
   const plan::Link wanted = link_for(spec, ref);
   const std::uint32_t value = link(wanted);
-  if (value == TypedBatch::kNoRow) return std::nullopt;
+  if (value < TypedBatch::kCarried) return std::nullopt;
   RowView found = value == TypedBatch::kCarried
                       ? RowView(*typed_->carried[file().layout_plan().link_of(wanted)], 0)
                       : RowView(*typed_, value - TypedBatch::kFirstRow);
@@ -77,6 +77,10 @@ std::optional<RowView> RowView::follow(const spec::ColumnRef& ref) const {
 spec::Field RowView::field(const spec::ColumnRef& ref) const {
   const spec::Table& named = file().spec().table(ref.table);
   const auto source = follow(ref);
+  if (!source && typed_->host == nullptr &&
+      link(link_for(file().spec(), ref)) == TypedBatch::kLostRow) {
+    return {&named.columns[ref.column], {}, false};
+  }
   // A variant's own columns are blank in the rows of its base and of other variants.
   if (!source || (named.is_variant && source->table_ != ref.table))
     return {&named.columns[ref.column], {}};

@@ -8,6 +8,15 @@
 namespace flatproof::engine {
 namespace {
 
+/// Trimming can shorten left-aligned text. A row that stops inside anything else has lost data.
+bool ends_in_padding(const read::Row& row, const spec::Table& table) {
+  return std::ranges::none_of(table.columns, [&](const spec::Column& column) {
+    const bool cut =
+        !column.absent && column.span.offset < row.width && row.width < column.span.end();
+    return cut && column.padding != spec::Padding::after;
+  });
+}
+
 /// The rest of a row is text, and on a continuation line it simply goes on.
 std::string rest_of(const TypedBatch& typed, const read::Row& row, std::uint32_t first) {
   thread_local read::PlainRow plain;
@@ -50,8 +59,8 @@ bool regroup(TypedBatch& typed, read::Row& row, const spec::Table& table) {
 }  // namespace
 
 bool is_regrouped(const File& file, const spec::Table& table) {
-  return !file.is_fixed(table) && !table.columns.empty() && !file.follows_header(table) &&
-         (table.columns.back().takes_rest || table.has_segments || !table.field_counts.empty());
+  return table.is_regrouped() && file.layout().framing.format == spec::Format::delimited &&
+         !file.follows_header(table);
 }
 
 bool has_width_of(const File& file, const read::Row& row, const spec::Table& table) {
@@ -60,14 +69,6 @@ bool has_width_of(const File& file, const read::Row& row, const spec::Table& tab
   if (row.width == width || width == 0) return true;
   if (file.framing.line_end_in_length && row.width + 2 == width) return true;
   return file.framing.loose_padding || is_regrouped(file, table);
-}
-
-bool ends_in_padding(const read::Row& row, const spec::Table& table) {
-  return std::ranges::none_of(table.columns, [&](const spec::Column& column) {
-    const bool cut =
-        !column.absent && column.span.offset < row.width && row.width < column.span.end();
-    return cut && column.padding != spec::Padding::after;
-  });
 }
 
 bool width_suffices(const File& file, const spec::Table& table) {
@@ -92,6 +93,13 @@ std::optional<std::uint32_t> first_surplus_unit(const read::Batch& batch, const 
   return at == std::string_view::npos ? std::nullopt : std::optional(table.row_length + to_u32(at));
 }
 
+bool is_trimmed(const File& file, const read::Batch& batch, const read::Row& row,
+                const spec::Table& table) {
+  return file.is_fixed(table) && row.damage == read::Damage::none &&
+         row.width != table.row_length && ends_in_padding(row, table) &&
+         !first_surplus_unit(batch, row, table);
+}
+
 bool settle_shape(TypedBatch& typed, std::uint32_t index) {
   const File& file = *typed.file;
   const spec::Table& table = file.spec().table(typed.tables[index]);
@@ -101,8 +109,7 @@ bool settle_shape(TypedBatch& typed, std::uint32_t index) {
     if (file.framing.units == spec::Units::bytes &&
         column_cutting_a_character(typed.batch, row, table))
       return false;
-    return row.width == table.row_length ||
-           (ends_in_padding(row, table) && !first_surplus_unit(typed.batch, row, table));
+    return row.width == table.row_length || is_trimmed(file, typed.batch, row, table);
   }
   if (table.columns.empty()) return true;
   if ((row.width != file.width_of(table) || is_regrouped(file, table)) &&

@@ -20,8 +20,9 @@ namespace flatproof::engine {
 /// last column that takes the rest, this rewrites them.
 [[nodiscard]] bool settle_shape(TypedBatch& typed, std::uint32_t row);
 
-/// Trimming can shorten left-aligned text. A row that stops inside anything else has lost data.
-[[nodiscard]] bool ends_in_padding(const read::Row& row, const spec::Table& table);
+/// Whether a fixed-width row differs from its table's length only in spaces at its end.
+[[nodiscard]] bool is_trimmed(const File& file, const read::Batch& batch, const read::Row& row,
+                              const spec::Table& table);
 
 /// The column of a fixed-width row that starts or ends inside a character, if one does.
 [[nodiscard]] std::optional<ColumnId> column_cutting_a_character(const read::Batch& batch,

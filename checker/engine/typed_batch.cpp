@@ -1,5 +1,6 @@
 #include "engine/typed_batch.hpp"
 
+#include "engine/causes.hpp"
 #include "engine/row_view.hpp"
 #include "engine/shape.hpp"
 
@@ -33,11 +34,12 @@ std::shared_ptr<const TypedBatch> keep_row(const TypedBatch& from, std::uint32_t
   kept->rows_before = view.row_number() - 1;
   kept->records_before = view.records_so_far();
   kept->sound.push_back(from.sound.empty() ? settle_shape(*kept, 0) : from.sound[row]);
+  if (from.sound.empty() && kept->sound[0] != 0 && is_misread({*kept, 0})) kept->sound[0] = 0;
 
   for (std::size_t link = 0; link < from.link_count(); ++link) {
     std::uint32_t value =
         and_links ? from.links[row * from.link_count() + link] : TypedBatch::kNoRow;
-    if (value != TypedBatch::kNoRow &&
+    if (value >= TypedBatch::kCarried &&
         from.file->layout_plan().links[link].kind != plan::Link::Kind::sequence) {
       kept->carried[link] = value == TypedBatch::kCarried
                                 ? from.carried[link]

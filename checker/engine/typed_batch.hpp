@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/diagnosis.hpp"
 #include "plan/plan.hpp"
 #include "read/batch.hpp"
 #include "read/header.hpp"
@@ -24,10 +25,19 @@ struct File {
   std::string name;
   spec::Framing framing;
   read::Header header;
+  Survey survey;  // empty while it is being made
 
   [[nodiscard]] const spec::Spec& spec() const { return plan.spec; }
   [[nodiscard]] const spec::Layout& layout() const { return plan.spec.layouts[layout_id]; }
   [[nodiscard]] const plan::LayoutPlan& layout_plan() const { return plan.layouts[layout_id]; }
+
+  [[nodiscard]] const Survey::Table& surveyed(TableId table) const {
+    static const Survey::Table nothing;
+    return survey.tables.empty() ? nothing : survey.tables[table];
+  }
+  [[nodiscard]] const checks::Habit* habit_of(plan::RuleId rule) const {
+    return survey.habits.empty() || !survey.habits[rule] ? nullptr : &*survey.habits[rule];
+  }
 
   /// Whether the header row, and not the layout, says where the table's fields are.
   [[nodiscard]] bool follows_header(const spec::Table& table) const {
@@ -52,8 +62,9 @@ struct File {
 struct TypedBatch {
   static constexpr std::uint16_t kNoTable = 0xFFFF;
 
-  // The value of a link: no row, a row of an earlier batch, or `kFirstRow` plus a row of this one.
-  static constexpr std::uint32_t kNoRow = 0, kCarried = 1, kFirstRow = 2;
+  // The value of a link: no row, a row that should be there and is not, a row of an earlier batch,
+  // or `kFirstRow` plus a row of this one.
+  static constexpr std::uint32_t kNoRow = 0, kLostRow = 1, kCarried = 2, kFirstRow = 3;
 
   const File* file = nullptr;
   read::Batch batch;

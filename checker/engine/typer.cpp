@@ -38,6 +38,8 @@ void Typer::run(Work& work) {
   work.boundaries.clear();
   work.misplaced.clear();
   work.faults.clear();
+  work.diagnoses.clear();
+  work.ends_mid_row = false;
   markers_.start(typed);
 
   const Structure::State& only = states_.back();
@@ -74,6 +76,11 @@ void Typer::type(std::uint32_t row) {
     if (!markers_.matches(states_[move.to].table, row)) continue;
     if (chosen != nullptr) return enter(row, *best_of_several(row));
     chosen = &move;
+  }
+  if (file_.framing.row_length > 0 &&
+      work_->typed.batch.rows[row].width != file_.framing.row_length &&
+      enter_with_moved_marker(row, chosen)) {
+    return;
   }
   if (chosen == nullptr) return recover(row);
   enter(row, *chosen);
@@ -121,6 +128,31 @@ bool Typer::next_row_follows(StateId state, std::uint32_t row, bool as_that_stat
   return follows;
 }
 
+/// In a row that is a little off its length, a marker that is not at the start may have moved. If
+/// it then seems to say something that cannot be, the row is taken for what can come here.
+bool Typer::enter_with_moved_marker(std::uint32_t row, const Move* seeming) {
+  constexpr std::uint32_t kFurthest = 2;
+  const std::uint32_t width = work_->typed.batch.rows[row].width;
+  if (std::max(width, file_.framing.row_length) - std::min(width, file_.framing.row_length) >
+          kFurthest ||
+      (seeming != nullptr && next_row_follows(seeming->to, row, true))) {
+    return false;
+  }
+  const Move* likeliest = nullptr;
+  for (const Move& move : states_[state_].moves) {
+    const spec::Table& table = file_.spec().table(states_[move.to].table);
+    if (!table.starts_with.empty() || !table.when || !next_row_follows(move.to, row, false))
+      continue;
+    if (likeliest == nullptr || states_[move.to].role == Role::root) likeliest = &move;
+  }
+  if (likeliest == nullptr || has_width_of(file_, work_->typed.batch.rows[row],
+                                           file_.spec().table(states_[likeliest->to].table)))
+    return false;
+  work_->misplaced.push_back(row);
+  enter(row, *likeliest);
+  return true;
+}
+
 /// The row cannot come here. Either rows are missing before it or it is surplus, and the next row
 /// says which, so that one fault gives one finding.
 void Typer::recover(std::uint32_t row) {
@@ -141,7 +173,7 @@ void Typer::recover(std::uint32_t row) {
   const bool is_surplus = next_row_follows(state_, row, false);
   if (nearest && (!is_surplus || (viable && viable->missing == 1))) {
     ran_past_end_ |= states_[state_].may_end;
-    return enter(row, viable.value_or(*nearest).move);
+    return enter(row, viable.value_or(*nearest).move, true);
   }
   work_->typed.tables[row] = TypedBatch::kNoTable;
   work_->typed.states[row] = Structure::kStart;
@@ -152,15 +184,17 @@ void Typer::recover(std::uint32_t row) {
     if (!next_row_follows(move.to, row, false)) continue;
     cross_groups(row, move);
     state_ = move.to;
+    lose_links();
     return;
   }
 }
 
-void Typer::enter(std::uint32_t row, Move move) {
+void Typer::enter(std::uint32_t row, Move move, bool after_lost_rows) {
   const Structure::State& next = states_[move.to];
   if (move.kept < std::max(states_[state_].groups.size(), next.groups.size()))
     cross_groups(row, move);
   state_ = move.to;
+  if (after_lost_rows) lose_links();
 
   TypedBatch& typed = work_->typed;
   const TableId table = markers_.variant_of(next.table, row);
@@ -182,7 +216,13 @@ void Typer::enter(std::uint32_t row, Move move) {
 void Typer::cross_groups(std::uint32_t row, Move move) {
   const auto note = [&](spec::GroupId group, bool opens) {
     const std::uint32_t extent = plan_.extent_of_group[group];
-    if (extent != kNone) work_->boundaries.push_back({row, extent, opens});
+    if (extent == kNone) return;
+    auto& boundaries = work_->boundaries;
+    if (!boundaries.empty() && boundaries.back().row == row && boundaries.back().extent == extent) {
+      boundaries.back().opens = opens;
+    } else {
+      boundaries.push_back({row, extent, opens});
+    }
   };
   const auto& closing = states_[state_].groups;
   const auto& opening = states_[move.to].groups;
@@ -191,6 +231,18 @@ void Typer::cross_groups(std::uint32_t row, Move move) {
   for (std::size_t depth = move.kept; depth < opening.size(); ++depth) note(opening[depth], true);
   for (std::uint32_t link = 0; link < links_.size(); ++link) {
     if (link_depths_[link] > move.kept) set_link(link, TypedBatch::kNoRow);
+  }
+}
+
+/// An enclosing row that is not there may be the lost one, and nothing can be compared with it.
+void Typer::lose_links() {
+  for (std::uint32_t link = 0; link < links_.size(); ++link) {
+    if (plan_.links[link].kind != LinkKind::enclosing || links_[link] != TypedBatch::kNoRow)
+      continue;
+    const auto state = std::ranges::find(states_.begin() + 1, states_.end(),
+                                         plan_.links[link].table, &Structure::State::table);
+    set_link(link, TypedBatch::kLostRow);
+    link_depths_[link] = state != states_.end() ? state->own_depth : 1;
   }
 }
 

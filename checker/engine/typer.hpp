@@ -36,8 +36,10 @@ class Typer {
   const Move* best_of_several(std::uint32_t row);
   bool fits(TableId table, std::uint32_t row);
   bool next_row_follows(StateId state, std::uint32_t row, bool as_that_state);
+  bool enter_with_moved_marker(std::uint32_t row, const Move* seeming);
   void recover(std::uint32_t row);
-  void enter(std::uint32_t row, Move move);
+  void enter(std::uint32_t row, Move move, bool after_lost_rows = false);
+  void lose_links();
   void cross_groups(std::uint32_t row, Move move);
   void set_link(std::uint32_t link, std::uint32_t value);
   void carry_links();

@@ -12,17 +12,19 @@
 
 namespace flatproof::engine {
 
-/// A group that totals need opens or closes just before `row`.
+/// Just before `row`, a group that totals need closes, or opens, or does both.
 struct Boundary {
   std::uint32_t row;
   std::uint32_t extent;
   bool opens;
 };
 
-/// What one row adds to a total that is kept `by` a key.
-struct KeyedShare {
+/// What one row adds to a total. It is listed where the total is kept `by` a key, and for a file's
+/// first rows, so that a wrong total can be explained.
+struct Share {
   std::uint32_t stretch;
   std::uint32_t total;
+  std::uint64_t line;
   std::string_view key;
   Decimal amount;
 };
@@ -33,7 +35,7 @@ struct Stretches {
   RawVector<std::uint32_t> starts;
   RawVector<std::uint32_t> of_row;
   std::vector<RawVector<Decimal>> totals;  // by total, then by stretch
-  std::vector<KeyedShare> keyed;           // in the order of their stretches
+  std::vector<Share> shares;               // in the order of their stretches
 };
 
 /// Keys with their hashes, in row order. They view the batch, or `joined`.
@@ -63,6 +65,7 @@ struct Work {
   std::vector<Fault> faults;
 
   // Check.
+  std::vector<Diagnosis> diagnoses;
   std::vector<Columns> columns;                     // by table
   std::vector<std::unique_ptr<Embedded>> embedded;  // by table
   std::vector<Stretches> extents;
@@ -85,6 +88,11 @@ struct Work {
   [[nodiscard]] RowView view(const Fault& fault) const {
     if (fault.inner_table == kNone) return {typed, fault.row};
     return {embedded[fault.inner_table]->typed, fault.inner_row};
+  }
+
+  void add_diagnosis(std::uint32_t row, Diagnosis diagnosis) {
+    faults.push_back({row, Fault::Kind::diagnosed, to_u32(diagnoses.size())});
+    diagnoses.push_back(std::move(diagnosis));
   }
 
   /// A fault of a row of `table`, which may be inside another.

@@ -106,7 +106,9 @@ class Binder {
     for (const Rule& rule : rules_) {
       if (rule.severity == Severity::off) continue;
       for_each_node_of(rule, [&](const spec::Expression& node) {
-        if (node.op != spec::Expression::Op::column || node.type == spec::Type::text) return;
+        if (node.op != spec::Expression::Op::column ||
+            (node.type == spec::Type::text && node.checked_as == spec::Type::text))
+          return;
         const TableId table = rows_table(spec_, node.column.table);
         computed_with.emplace(table, node.column.column);
         for (const TableId variant : spec_.table(table).variants)

@@ -27,12 +27,19 @@ void add_totals(Extent& extent, const Totals& totals) {
   }
 }
 
-std::uint32_t track(LayoutPlan& layout, const Structure& structure, spec::GroupId group) {
+std::string group_name(const spec::Spec& spec, const Structure& structure, spec::GroupId group) {
+  if (group == Structure::kFile) return "file";
+  if (!structure.groups[group].name.empty()) return structure.groups[group].name;
+  const auto first = std::ranges::find_if(
+      structure.states, [&](auto& state) { return std::ranges::count(state.groups, group) > 0; });
+  return first == structure.states.end() ? "group" : spec.table(first->table).name + " group";
+}
+
+std::uint32_t track(LayoutPlan& layout, const spec::Spec& spec, const Structure& structure,
+                    spec::GroupId group) {
   if (layout.extent_of_group[group] == kNone) {
-    const std::string& name = structure.groups[group].name;
     layout.extent_of_group[group] = to_u32(layout.extents.size());
-    layout.extents.push_back(
-        {group, group == Structure::kFile ? "file" : (name.empty() ? "group" : name), {}});
+    layout.extents.push_back({group, group_name(spec, structure, group), {}});
   }
   return layout.extent_of_group[group];
 }
@@ -112,9 +119,9 @@ void plan_for_group(Plan& plan, Rule& rule, const Totals& totals) {
                   "a count or a sum ranges over a group of the structure, or over a record");
     }
     for (const Aggregate* total : totals) {
-      if (total->over == Aggregate::Over::group) track(layout, structure, total->group);
+      if (total->over == Aggregate::Over::group) track(layout, spec, structure, total->group);
     }
-    rule.extent_at[id] = track(layout, structure, state.groups[depth - 1]);
+    rule.extent_at[id] = track(layout, spec, structure, state.groups[depth - 1]);
     add_totals(layout.extents[rule.extent_at[id]], totals);
   }
 }

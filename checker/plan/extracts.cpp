@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "checks/codes.hpp"
+#include "checks/near_miss.hpp"
 #include "read/chunks.hpp"
 #include "read/frame.hpp"
 #include "read/header.hpp"
@@ -58,6 +58,11 @@ void read_extract(const spec::Extract& extract, const std::string* heading, Text
     for (const read::Row& row : batch.rows) {
       require_sound(extract, batch, row, header.width);
       const std::string_view value = batch.field(row, header.field_of[0]);
+      if (checks::is_spreadsheet_exponent(value)) {
+        refuse(extract, batch.line(row),
+               {Message("a spreadsheet has rewritten {} as a number like 1.2E+11", *heading),
+                Message("export the column again, as text")});
+      }
       if (!is_blank(value)) values.insert(value);
     }
   }

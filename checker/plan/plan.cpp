@@ -39,6 +39,21 @@ void note_needs(Plan& plan, const spec::Expression& expression, TableId table) {
   });
 }
 
+void note_use_in_diagnosis(Plan& plan, Rule& rule) {
+  rule.judges_repairs = rule.timing == Timing::row && rule.severity == Severity::error;
+  for_each_node_of(rule, [&](const spec::Expression& node) {
+    if (node.op == Op::row_number || node.op == Op::sequence ||
+        node.column.reach != spec::Reach::own)
+      rule.judges_repairs = false;
+  });
+  if (rule.judges_repairs && !rule.when() && rule.code->name == "REQUIRED") {
+    plan.tables[rule.table].required[rule.columns[0]] = true;
+  }
+  const auto& expected = rule.source->expected;
+  if (expected && (expected->op == Op::row_number || expected->op == Op::sequence))
+    rule.counter = &*expected;
+}
+
 void note_record_needs(Plan& plan) {
   const spec::Spec& spec = plan.spec;
   for (const spec::Layout& layout : spec.layouts) {
@@ -61,7 +76,13 @@ void note_record_needs(Plan& plan) {
 }  // namespace
 
 std::size_t Extent::index_of(const spec::Aggregate& total) const {
-  return static_cast<std::size_t>(std::ranges::find(totals, &total) - totals.begin());
+  return static_cast<std::size_t>(std::ranges::find_if(totals,
+                                                       [&](const spec::Aggregate* other) {
+                                                         return other == &total ||
+                                                                (!total.spelling.empty() &&
+                                                                 other->spelling == total.spelling);
+                                                       }) -
+                                  totals.begin());
 }
 
 std::uint32_t LayoutPlan::link_of(Link link) const {
@@ -90,6 +111,7 @@ Plan::Plan(spec::Spec loaded)
     TablePlan& table = tables.emplace_back();
     table.family = spec.table(id).variants;
     table.family.insert(table.family.begin(), id);
+    table.required.resize(spec.table(id).columns.size());
     table.revisited.resize(spec.table(id).columns.size());
   }
   assign_extents(*this);
@@ -99,7 +121,8 @@ Plan::Plan(spec::Spec loaded)
   }
 
   for (RuleId id = 0; id < rules.size(); ++id) {
-    const Rule& rule = rules[id];
+    Rule& rule = rules[id];
+    note_use_in_diagnosis(*this, rule);
     if (rule.condition != nullptr) note_needs(*this, *rule.condition, rule.table);
     if (rule.when()) note_needs(*this, *rule.when(), rule.table);
     if (rule.timing == Timing::record) {

@@ -38,6 +38,9 @@ struct Rule {
   Severity severity = Severity::error;
   Timing timing = Timing::row;
   bool totals_by_key = false;
+  bool judges_repairs = false;  // an error that one row can be asked about by itself
+  const spec::Expression* counter =
+      nullptr;                           // the row number or sequence that its column must equal
   std::vector<std::uint32_t> extent_at;  // `Timing::group`: by the row's state in the structure
 
   [[nodiscard]] const std::optional<spec::Expression>& when() const { return source->when; }
@@ -74,6 +77,7 @@ struct TablePlan {
   /// Those that run on this table's rows, which takes in a grouped root's, in column order.
   std::vector<RuleId> rules;
   std::vector<TableId> family;  // itself and its variants
+  std::vector<bool> required;   // by column
   std::vector<bool> revisited;  // by column: read again after its own checks have run
 };
 

@@ -45,7 +45,7 @@ void Batch::assign_row(const Batch& other, const Row& row, bool delimited) {
   first_line = other.line(row);
   owned = 1;
   bounds.clear();
-  rows.assign(1, {kPadding, row.size, 0, row.width, 0, row.damage, row.mapped});
+  rows.assign(1, {kPadding, row.size, 0, row.width, 0, row.damage, row.mapped, row.spans_lines});
   if (delimited) {
     rewrite(rows[0], other.fields(row));
   } else if (row.mapped) {

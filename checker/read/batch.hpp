@@ -19,7 +19,8 @@ struct Row {
   std::uint32_t width;        // fields, or units of a fixed-width row
   std::uint32_t line;         // from 0, in the batch
   Damage damage;
-  bool mapped;  // fixed width: its units are not simply its bytes
+  bool mapped;       // fixed width: its units are not simply its bytes
+  bool spans_lines;  // through a quote or an escape
 };
 
 /// A line that holds no row.
@@ -82,6 +83,20 @@ struct Batch {
 
   /// Gives a delimited row other fields, none of which may view this batch. Views of it go stale.
   void rewrite(Row& row, std::span<const std::string_view> fields);
+
+  /// Adds a delimited row that has no text as written.
+  void append(std::span<const std::string_view> fields) {
+    rewrite(rows.emplace_back(Row{kPadding, 0, 0, 0, 0, Damage::none, false, false}), fields);
+  }
+
+  /// Leaves no text and no rows.
+  void clear() {
+    rows.clear();
+    bounds.clear();
+    resize_text(0);
+  }
+
+  [[nodiscard]] bool has_rewritten_rows() const { return buffer.size() > text_size + 2 * kPadding; }
 
   /// Becomes a batch of one row of another.
   void assign_row(const Batch& other, const Row& row, bool delimited);

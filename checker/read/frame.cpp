@@ -19,7 +19,14 @@ bool add_plain_row(Batch& batch, const Framing& framing) {
   if (rest.empty() || !read_plainly(rest, batch.is_last, framing, plain)) return false;
 
   const std::uint32_t size = to_u32(plain.size);
-  Row row{to_u32(kPadding + batch.framed), size, 0, size, batch.lines, plain.damage, false};
+  Row row{to_u32(kPadding + batch.framed),
+          size,
+          0,
+          size,
+          batch.lines,
+          plain.damage,
+          false,
+          plain.lines > 1 && framing.continuation.empty()};
   if (framing.format == spec::Format::delimited) {
     fields.clear();
     for (std::size_t i = 0; i < plain.fields.size(); ++i) fields.push_back(plain.value(i));

@@ -59,8 +59,11 @@ class Matcher {
   }
 
   Header run() {
-    std::vector<FirstRow> rows = first_rows(document_, framing_, 1);
+    std::vector<FirstRow> rows = first_rows(document_, framing_, 2);
     if (rows.empty()) return {};
+    // A header that has run into the row under it holds that row's values.
+    hides_names_ = expected_.has_sensitive &&
+                   (rows.size() < 2 || rows[1].fields.size() != rows[0].fields.size());
     if (framing_.header_row && names_all(rows[0])) {
       take(rows[0]);
     } else if (names_all(rows[0]) && rows[0].fields.size() == index_.size()) {
@@ -91,7 +94,8 @@ class Matcher {
     return names_found(row) == index_.size();
   }
   [[nodiscard]] bool fits(const FirstRow& row) const {
-    return std::ranges::count(expected_.widths, row.fields.size()) > 0;
+    return expected_.widths.empty() ? row.fields.size() > 1
+                                    : std::ranges::count(expected_.widths, row.fields.size()) > 0;
   }
 
   void report(Severity severity, const FirstRow& row, Wording wording,
@@ -176,7 +180,7 @@ class Matcher {
     } else if (!unknown.empty() && !framing_.allows_extra_columns) {
       report(Severity::error, row,
              {Message("the header row has `{}`, which the layout does not",
-                      Datum(listed(unknown, "and"), false)),
+                      Datum(listed(unknown, "and"), hides_names_)),
               Message("add it to `columns`, or set extra_columns = true to leave it unread")});
     } else if (!std::ranges::is_sorted(header_.field_of)) {
       report(Severity::warning, row,
@@ -200,7 +204,8 @@ class Matcher {
     }
     const Message message("the header row lacks {}", listed(missing, "and"));
     // With few names right, the row may be data that happens to hold one.
-    const bool sensitive = expected_.has_sensitive && names_found(row) * 2 < index_.size();
+    const bool sensitive =
+        hides_names_ || (expected_.has_sensitive && names_found(row) * 2 < index_.size());
     const bool lone = missing.size() == 1 && unknown.size() == 1;
     const std::string renamed = lone ? unknown[0] : nearest(missing[0], unknown);
     if (!renamed.empty()) {
@@ -217,6 +222,7 @@ class Matcher {
   const ExpectedStart& expected_;
   std::map<std::string, std::size_t> index_;  // of each heading, in lower case
   Header header_;
+  bool hides_names_ = false;
 };
 
 }  // namespace

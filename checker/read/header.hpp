@@ -11,7 +11,7 @@ namespace flatproof::read {
 /// What a delimited file should start with.
 struct ExpectedStart {
   Names headings;                   // of the table that a header row names, in order
-  std::vector<std::size_t> widths;  // the field counts that its first rows may have
+  std::vector<std::size_t> widths;  // the field counts that its rows may have; empty if they vary
   bool has_sensitive = false;
 };
 

@@ -181,7 +181,7 @@ class Scanner {
       const bool is_second_half = begin == end && text[end] == '\n' && text[end - 1] == '\r';
       if (!is_second_half) {
         const std::uint32_t width = Delimited ? last - first : end - begin;
-        rows[count++] = {begin, end - begin, first, width, line++, Damage::none, false};
+        rows[count++] = {begin, end - begin, first, width, line++, Damage::none, false, false};
       }
       first = last;
     }

@@ -46,7 +46,9 @@ void merge(Node& base, const Node& changes);
 
 /// Tables and columns are matched by name; those with a new name go at the end.
 void merge_by_name(Node& base, const Node& changes) {
-  for (const Node& change : changes.list()) {
+  std::ranges::transform(base.items, base.items.begin(), as_named_table);
+  for (const Node& written : changes.list()) {
+    const Node change = as_named_table(written);
     const std::string& name = change.get("name").name();
     const auto same = std::ranges::find_if(base.items, [&](const Node& item) {
       return equal_ignoring_case(item.get("name").name(), name);
@@ -63,8 +65,7 @@ void merge(Node& base, const Node& changes) {
   for (const Node& change : changes.entries()) {
     Node* existing = base.find(change.key);
     const bool alike = existing != nullptr && existing->kind == change.kind;
-    const bool lists = alike && change.kind == Node::Kind::list && !change.items.empty() &&
-                       change.items[0].kind == Node::Kind::table;
+    const bool lists = alike && change.kind == Node::Kind::list;
     if (lists && (change.key == "table" || change.key == "columns")) {
       merge_by_name(*existing, change);
     } else if (lists && change.key == "rule") {
@@ -119,6 +120,13 @@ std::string read_source(const std::string& path) {
                 "the spec comes first, then the files to check");
   }
   return source;
+}
+
+Node as_named_table(const Node& item) {
+  if (item.kind != Node::Kind::text) return item;
+  Node table{.place = item.place, .items = {item}};
+  table.items[0].key = "name";
+  return table;
 }
 
 std::string spec_path(const Node& name) {

@@ -27,6 +27,9 @@ struct Draft {
 /// The spec that a key such as `layout` names: a built-in layout, or a path from the key's file.
 [[nodiscard]] std::string spec_path(const Node& name);
 
+/// A column may be written as just its name.
+[[nodiscard]] Node as_named_table(const Node& item);
+
 [[nodiscard]] Framing read_framing(const Node& document, Format format);
 
 /// Adds a layout and its tables.

@@ -1,6 +1,7 @@
 #include "spec/evaluate.hpp"
 
 #include <array>
+#include <utility>
 
 #include "pattern/pattern.hpp"
 #include "spec/functions.hpp"
@@ -29,25 +30,35 @@ int compare_text(std::string_view left, std::string_view right) {
   return order;
 }
 
+/// Which way a comparison goes cannot be predicted, so the usual cases have no branch.
 template <bool IsText>
 unsigned outcome(const Value& left, const Value& right) {
-  const auto order = [&] {
-    if constexpr (IsText) {
-      return compare_text(left.text(), right.text()) <=> 0;
-    } else {
-      return left.number() <=> right.number();
-    }
-  }();
-  return 1U << (static_cast<unsigned>(std::is_gteq(order)) +
-                static_cast<unsigned>(std::is_gt(order)));
+  const auto as_bit = [](auto first, auto second) {
+    return 1U << (static_cast<unsigned>(first >= second) + static_cast<unsigned>(first > second));
+  };
+  if constexpr (IsText) return as_bit(compare_text(left.text(), right.text()), 0);
+  const Decimal first = left.number();
+  const Decimal second = right.number();
+  const auto small = static_cast<std::int64_t>(first.units);
+  const auto other_small = static_cast<std::int64_t>(second.units);
+  if (small == first.units && other_small == second.units &&
+      (first.scale == second.scale || other_small == 0)) [[likely]] {
+    return as_bit(small, other_small);
+  }
+  return first < second ? Expression::kLess
+                        : (first == second ? Expression::kEqual : Expression::kGreater);
 }
 
 template <bool IsText>
 void compare(Values left, Values right, unsigned wanted, std::span<Value> out) {
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = left[i].known() && right[i].known()
-                 ? Value::of_truth((outcome<IsText>(left[i], right[i]) & wanted) != 0)
-                 : worse(left[i], right[i]);
+  for (Value& result : out) {
+    const Value& first = *std::exchange(left.data, left.data + left.step);
+    const Value& second = *std::exchange(right.data, right.data + right.step);
+    if (first.known() && second.known()) [[likely]] {
+      result = Value::of_truth((outcome<IsText>(first, second) & wanted) != 0);
+    } else {
+      result = worse(first, second);
+    }
   }
 }
 
@@ -129,7 +140,7 @@ class Evaluator {
       case Op::choose:
         return each([&](const Value& condition, std::size_t i) {
           const bool decided = condition.known() || condition.state() == State::blank;
-          return decided ? in[condition.is_true() ? 1 : 2][i] : condition;
+          return decided ? in[2 - static_cast<int>(condition.is_true())][i] : condition;
         });
       case Op::coalesce:
         return each([&](const Value& value, std::size_t i) {
@@ -161,7 +172,12 @@ class OneScope : public Inputs {
 }  // namespace
 
 Value Scope::read(const Expression& leaf) const {
-  if (leaf.op == Op::column) return value_of(field(leaf.column), leaf.type);
+  if (leaf.op == Op::column) {
+    const Field found = field(leaf.column);
+    const bool unreadable =
+        leaf.checked_as != Type::text && value_of(found, leaf.checked_as).state() == State::unknown;
+    return unreadable ? Value::none(State::unknown) : value_of(found, leaf.type);
+  }
   if (leaf.op == Op::aggregate) return Value::of(total(*leaf.aggregate));
   return Value::of_integer(leaf.op == Op::sequence ? sequence() : row_number());
 }

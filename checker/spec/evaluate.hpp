@@ -28,6 +28,12 @@ class Scope {
     return Decimal::unknown();
   }
 
+  /// The lines of the rows that add exactly `amount` to a sum, among those that are remembered.
+  [[nodiscard]] virtual std::vector<std::uint64_t> lines_adding(const Aggregate& /*sum*/,
+                                                                const Decimal& /*amount*/) const {
+    return {};
+  }
+
   /// What the totals range over, for messages: "file", "record", or a group's name.
   [[nodiscard]] virtual std::string_view extent() const { return "file"; }
 

@@ -61,6 +61,8 @@ struct Expression {
   Decimal number{};    // a literal; a date is its `Moment`, and true is 1
   std::string text{};  // a literal
   ColumnRef column{};
+  Type checked_as =
+      Type::text;  // of a column read as text: it is unknown if it is not of this type
   std::uint8_t outcomes = 0;
   bool sensitive = false;  // its value would tell of a sensitive column's
   const Function* function = nullptr;
@@ -85,7 +87,8 @@ struct Aggregate {
   };
   std::optional<By> by{};
 
-  Expression term{};  // what one row adds: `value` or 1, but 0 unless `where` holds
+  std::string spelling{};  // two that are spelled alike are the same, unless it is empty
+  Expression term{};       // what one row adds: `value` or 1, but 0 unless `where` holds
 };
 
 /// Calls `visit` on every node, leaving out the expressions inside aggregates.

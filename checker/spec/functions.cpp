@@ -1,6 +1,7 @@
 #include "spec/functions.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "value/text.hpp"
 
@@ -25,14 +26,21 @@ struct In {
 template <std::size_t Count, typename Body>
 Function define(std::string_view name, const Type (&parameters)[Count], Type result,
                 Body /*body*/) {  // NOLINT(*-c-arrays)
-  const auto loop = [](const Values* given, std::span<Value> results, Scratch& scratch) {
+  const auto loop =
+      [](const Values* given, std::span<Value> results, Scratch& scratch) __attribute__((flatten)) {
     std::array<Values, Count> arguments;
     std::copy_n(given, Count, arguments.begin());
-    for (In in{arguments.data(), 0, scratch}; in.row < results.size(); ++in.row) {
-      const Value* worst = &in[0];
-      for (std::size_t i = 1; i < Count; ++i)
-        worst = in[i].state() > worst->state() ? &in[i] : worst;
-      results[in.row] = worst->known() ? Body{}(in) : *worst;
+    for (std::size_t row = 0; row < results.size(); ++row) {
+      const In in{arguments.data(), row, scratch};
+      Value::State worst = in[0].state();
+      for (std::size_t i = 1; i < Count; ++i) worst = std::max(worst, in[i].state());
+      if (worst == Value::State::known) [[likely]] {
+        results[row] = Body{}(in);
+        continue;
+      }
+      for (std::size_t i = 0; i < Count; ++i) {
+        if (in[i].state() == worst) results[row] = in[i];
+      }
     }
   };
   return {name, {std::begin(parameters), std::end(parameters)}, result, loop};
@@ -49,7 +57,8 @@ Value rounded(const Value& value, std::size_t places, Rounding rounding) {
   return Value::of(round(value.number(), static_cast<int>(places), rounding));
 }
 
-Value divided(In in, Decimal (*divide)(const Decimal&, const Decimal&)) {
+template <typename Divide>
+Value divided(In in, Divide divide) {
   if (in[1].number().units == 0) return Value::failure("it divides by zero");
   return Value::of(divide(in[0].number(), in[1].number()));
 }
@@ -101,14 +110,17 @@ Value fold_digits(std::string_view digits, Step step) {
 
 Value weighted_sum(In in) {
   const std::string_view weights = in[1].text();
-  if (weights.empty() || !std::ranges::all_of(weights, is_digit)) {
-    return Value::failure("weights must be digits");
-  }
+  if (weights.empty()) return Value::failure("there are no weights");
   std::size_t next = 0;
-  return fold_digits(in[0].text(), [&](std::uint64_t total, std::size_t /*index*/, unsigned digit) {
-    if (next == weights.size()) next = 0;
-    return total + std::uint64_t{digit} * static_cast<unsigned>(weights[next++] - '0');
-  });
+  unsigned highest = 0;
+  const Value sum =
+      fold_digits(in[0].text(), [&](std::uint64_t total, std::size_t /*index*/, unsigned digit) {
+        const auto weight = static_cast<unsigned>(weights[next] - '0');
+        next = next + 1 == weights.size() ? 0 : next + 1;
+        highest = std::max(highest, weight);
+        return total + std::uint64_t{digit} * weight;
+      });
+  return highest > 9 ? Value::failure("weights must be digits") : sum;
 }
 
 Value tens_complement(const Value& sum) {
@@ -148,8 +160,8 @@ std::span<const Function> functions() {
     define("-", {kDate, kNumber}, kDate, [](In in) { return days_later(in[0], -in[1].number()); }),
     define("-", {kDate, kDate}, kNumber, [](In in) { return Value::of((in[0].number() - in[1].number()) / Decimal::of(kSecondsPerDay)); }),
     define("*", {kNumber, kNumber}, kNumber, [](In in) { return Value::of(in[0].number() * in[1].number()); }),
-    define("/", {kNumber, kNumber}, kNumber, [](In in) { return divided(in, flatproof::operator/); }),
-    define("%", {kNumber, kNumber}, kNumber, [](In in) { return divided(in, flatproof::operator%); }),
+    define("/", {kNumber, kNumber}, kNumber, [](In in) { return divided(in, std::divides()); }),
+    define("%", {kNumber, kNumber}, kNumber, [](In in) { return divided(in, std::modulus()); }),
     define("not", {kBoolean}, kBoolean, [](In in) { return Value::of_truth(!in[0].is_true()); }),
 
     define("abs", {kNumber}, kNumber, [](In in) { return Value::of(abs(in[0].number())); }),

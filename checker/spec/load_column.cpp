@@ -48,7 +48,8 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
     format.sign = sign->choice<Sign>({{"leading", Sign::leading},
                                       {"trailing", Sign::trailing},
                                       {"overpunch", Sign::overpunch},
-                                      {"none", Sign::none}});
+                                      {"none", Sign::none},
+                                      {"any", Sign::any}});
   }
   for (const Node* holder : {&document, &node}) {
     if (const Node* mark = holder->find("decimal_mark")) {
@@ -126,6 +127,11 @@ Span read_span(const Node& node, std::uint32_t next_offset) {
   const std::uint32_t last = dash == std::string::npos ? first + std::max(stated_width, 1U) - 1
                                                        : parse_position(text.substr(dash + 1));
   if (first == 0 || last < first) {
+    if (text.starts_with("0-") || text == "0") {
+      at->fail(
+          "there is no position 0, so this layout is off by one",
+          "positions count from 1; if the vendor's sheet counts from 0, add 1 to every position");
+    }
     at->fail(fmt::format("`{}` is not a range of positions", at->scalar),
              "positions count from 1 and include both ends, so \"1-10\" is the first ten");
   }
@@ -140,11 +146,7 @@ Span read_span(const Node& node, std::uint32_t next_offset) {
 std::vector<Node> expand_columns(const Node& table, const Node& document) {
   std::vector<Node> columns;
   for (const Node& written : table.list_at("columns")) {
-    Node column = written;
-    if (written.kind == Node::Kind::text) {
-      column = {.place = written.place, .items = {written}};
-      column.items[0].key = "name";
-    }
+    Node column = as_named_table(written);
     column.allow_only(column_keys());
     column = with_named_type(column, document);
     if (const Node* each = column.find("each")) {

@@ -75,6 +75,10 @@ void add_column_rules(Spec& spec, TableId table, ColumnId id, const Node& node) 
     rule.columns = {node.get("name")};
     rule.check = Node::of_text(std::move(check), key.place);
     rule.from_layout = true;
+    if (const auto& counts = spec.table(table).field_counts;
+        id < counts.size() && counts[id] && key.key != "type") {
+      rule.when = operation(">", {*counts[id], {.number = Decimal::of(0)}});
+    }
     // A blank in a required column is reported as just that.
     rule.may_be_blank = node.flag("may_be_blank") || node.flag("required");
     return rule;

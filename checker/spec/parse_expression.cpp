@@ -216,6 +216,7 @@ class Parser {
   }
 
   Expression aggregate() {
+    const Token& first = tokens_.peek();
     const bool is_sum = tokens_.at("sum");
     const bool is_lines = tokens_.at("lines");
     const Node where = next_node();
@@ -244,6 +245,7 @@ class Parser {
     in_aggregate_ = false;
     table_ = outer;
     tokens_.expect(")");
+    if (!total.by) total.spelling = tokens_.text_from(first);
     return total_of(std::move(total));
   }
 

@@ -55,6 +55,10 @@ struct Table {
   [[nodiscard]] bool is_embedded() const {
     return origin == Origin::json || origin == Origin::segment;
   }
+  /// Whether, in a delimited layout, its fields and its columns are not one to one.
+  [[nodiscard]] bool is_regrouped() const {
+    return !columns.empty() && (columns.back().takes_rest || has_segments || !field_counts.empty());
+  }
   [[nodiscard]] bool has_marker() const { return !starts_with.empty() || when.has_value(); }
 
   [[nodiscard]] std::optional<ColumnId> find_column(std::string_view wanted) const;

@@ -34,6 +34,11 @@ class Tokens {
   void expect(std::string_view spelling);
   void expect_end() const;
 
+  /// The source from a token up to the next one to be read.
+  [[nodiscard]] std::string text_from(const Token& first) const {
+    return source_.scalar.substr(first.offset, peek().offset - first.offset);
+  }
+
   /// A token as a node of its own, placed where it stands in the spec.
   [[nodiscard]] Node node_of(const Token& token) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -135,10 +136,12 @@ Expression operation(const Node& where, std::vector<Expression> operands) {
     node.type = unify(node.operands, where);
   } else if (name == "text" && node.operands.size() == 1 && node.operands[0].op == Op::column) {
     // The field as it is written, zeros and all.
-    node.operands[0].type = Type::text;
+    node.operands[0].checked_as = std::exchange(node.operands[0].type, Type::text);
     return std::move(node.operands[0]);
   } else {
     node.op = Op::call;
+    if (name == "-" && std::ranges::any_of(node.operands, is_text_literal))
+      unify(node.operands, where);
     bind_function(node, name, where);
   }
   return node;

@@ -14,7 +14,7 @@ namespace flatproof::spec {
 class Value {
  public:
   /// In rising order of precedence, as they spread through an expression.
-  enum class State : std::uint8_t {
+  enum class State : std::uint32_t {
     known,
     failed,   // it cannot be worked out, and `text` says why; this must be reported
     blank,    // it rests on a blank field, so there is nothing to judge
@@ -44,7 +44,9 @@ class Value {
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool known() const { return state_ == State::known; }
   [[nodiscard]] bool failed() const { return state_ == State::failed; }
-  [[nodiscard]] bool is_true() const { return known() && low_ != 0; }
+  [[nodiscard]] bool is_true() const {
+    return (static_cast<unsigned>(known()) & static_cast<unsigned>(low_ != 0)) != 0;
+  }
 
   /// As a condition: whether it is false, or cannot be worked out.
   [[nodiscard]] bool objects() const { return known() ? low_ == 0 : failed(); }

@@ -77,4 +77,10 @@ class Message {
   std::string with_shapes_;
 };
 
+/// Both, where `first` may be empty.
+template <typename Text>
+[[nodiscard]] Message with_note(const Message& first, const Text& note) {
+  return first.empty() ? Message("{}", note) : Message("{}; {}", first, note);
+}
+
 }  // namespace flatproof

@@ -76,7 +76,7 @@ Decimal operator/(const Decimal& left, const Decimal& right) {
   return (left.units < 0) == (right.units < 0) ? size : -size;
 }
 
-Decimal operator%(const Decimal& left, const Decimal& right) {
+Decimal remainder_in_full(Decimal left, Decimal right) {
   return at_common_scale(left, abs(right), [](Int128 first, Int128 second, int scale) {
     return Decimal::of(first % second, scale);
   });

@@ -35,13 +35,16 @@ enum class Rounding : std::uint8_t { half_away_from_zero, down, up };
 
 // The general cases of the inline operators below.
 [[nodiscard]] Decimal add_unlike(Decimal left, Decimal right);
+[[nodiscard]] Decimal remainder_in_full(Decimal left, Decimal right);
 [[nodiscard]] std::strong_ordering compare_unlike(Decimal left, Decimal right);
 
 [[nodiscard]] inline Decimal operator+(const Decimal& left, const Decimal& right) {
-  // Every total starts as a zero, which can take any scale for free.
-  const int free_scale = right.scale * static_cast<int>(left.units == 0);
-  Decimal sum{0, std::max(left.scale, free_scale), std::max(left.state, right.state)};
-  if (sum.scale == right.scale && !__builtin_add_overflow(left.units, right.units, &sum.units)) {
+  // A zero can take any scale for free, and every total starts as one.
+  Decimal sum{0, std::max(left.scale, right.scale), std::max(left.state, right.state)};
+  const int rescaled =
+      (static_cast<int>(left.scale != sum.scale) & static_cast<int>(left.units != 0)) |
+      (static_cast<int>(right.scale != sum.scale) & static_cast<int>(right.units != 0));
+  if (rescaled == 0 && !__builtin_add_overflow(left.units, right.units, &sum.units)) {
     return sum;
   }
   return add_unlike(left, right);
@@ -55,7 +58,13 @@ enum class Rounding : std::uint8_t { half_away_from_zero, down, up };
 [[nodiscard]] Decimal operator/(const Decimal& left, const Decimal& right);
 
 /// The remainder has the sign of `left`. `right` is not zero.
-[[nodiscard]] Decimal operator%(const Decimal& left, const Decimal& right);
+[[nodiscard]] inline Decimal operator%(const Decimal& left, const Decimal& right) {
+  // Dividing 128 bits takes ten times as long, and codes and check digits never need it.
+  const bool small = (left.scale | right.scale) == 0 && ((left.units | right.units) >> 32U) == 0;
+  if (!small || !left.exact() || !right.exact()) return remainder_in_full(left, right);
+  return Decimal::of(static_cast<std::uint32_t>(left.units) %
+                     static_cast<std::uint32_t>(right.units));
+}
 
 /// Compares exact values: 1.50 equals 1.5.
 [[nodiscard]] inline std::strong_ordering operator<=>(const Decimal& left, const Decimal& right) {

@@ -17,6 +17,10 @@ struct Signed {
 bool is_sign(char c) { return c == '-' || c == '+'; }
 
 Signed split_sign(std::string_view text, Sign sign) {
+  if (sign == Sign::any) {
+    sign = is_sign(text.front()) ? Sign::leading
+                                 : (is_sign(text.back()) ? Sign::trailing : Sign::overpunch);
+  }
   const std::string_view all_but_last = text.substr(0, text.size() - 1);
   if (sign == Sign::leading && is_sign(text.front())) return {text.substr(1), text.front() == '-'};
   if (sign == Sign::trailing && is_sign(text.back())) return {all_but_last, text.back() == '-'};

@@ -9,7 +9,7 @@
 
 namespace flatproof {
 
-enum class Sign : std::uint8_t { leading, trailing, overpunch, none };
+enum class Sign : std::uint8_t { leading, trailing, overpunch, none, any };
 
 /// How a column spells its numbers.
 struct NumberFormat {

@@ -16,6 +16,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+import nacha
+
 HERE = Path(__file__).resolve().parent
 WORKLOADS = ("workers.csv", "payroll.dat", "journal.psv")
 ROWS = {"1MB": 8_000, "100MB": 800_000, "1GB": 8_000_000}
@@ -115,6 +117,23 @@ def table_row(tools: dict[str, list[str]], folder: Path, file: str, runs: int) -
     return f"| {' | '.join(cells)} |"
 
 
+def compare_nacha(args: argparse.Namespace) -> str:
+    """No peer checks NACHA, so it is set beside flatproof's own payroll workload."""
+    folder = make_data(args.kit, args.data, "100MB", args.error_rates[0])
+    with (folder / "nacha.ach").open("w", newline="") as out:
+        nacha.write_file(out, 100)
+    specs = {"payroll.dat": "payroll.toml", "nacha.ach": "nacha"}
+    speeds: dict[str, list[float]] = {file: [] for file in specs}
+    for _ in range(args.runs):
+        for file, spec in specs.items():
+            seconds = run([str(args.flatproof), "check", spec, file], folder).seconds
+            speeds[file].append((folder / file).stat().st_size / 1e6 / seconds)
+    if not (folder / "output").read_text().startswith("no findings"):
+        sys.exit("the NACHA file should have no findings")
+    payroll, ach = (statistics.median(speeds[file]) for file in specs)
+    return f"NACHA {ach:,.0f} MB/s, payroll {payroll:,.0f} MB/s: {ach / payroll:.2f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("--flatproof", "--peers", "--kit", "--data"):
@@ -137,6 +156,8 @@ def main() -> None:
                 tools = commands(args, workload)
                 verify(tools, folder, workload)
                 print(table_row(tools, folder, workload, args.runs), flush=True)
+    if "100MB" in args.sizes:
+        print(f"\n{compare_nacha(args)}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,122 @@
+// Chooses the rows that are worth a repair, and the order in which repairs are tried.
+#include <algorithm>
+#include <utility>
+
+#include "engine/causes.hpp"
+#include "engine/shape.hpp"
+
+namespace flatproof::engine {
+namespace {
+
+/// Where this many rows of a batch defy repair, the rest get their plain symptoms: a file in which
+/// every row fails must not take a hundred times as long.
+constexpr int kMostMisses = 24;
+
+/// One failing column in a row of the right shape is most likely just a bad value.
+bool is_suspect(const RowView& row, std::size_t failing_columns) {
+  if (!row.file().is_fixed(row.table()))
+    return failing_columns > 1 && row.row().damage == read::Damage::none;
+  return failing_columns > 1 || (failing_columns == 1 && looks_shifted(row));
+}
+
+std::optional<Diagnosis> find_cause(const RowView& row, bool fails, Trials& trials) {
+  const read::Damage damage = row.row().damage;
+  if (damage == read::Damage::encoding) return std::nullopt;
+  if (row.file().is_fixed(row.table())) return find_shift(row, trials);
+  if (auto diagnosis = find_misread_escape(row, trials)) return diagnosis;
+  if (damage == read::Damage::unclosed_quote) return std::nullopt;
+  // Well-formed quotes on one line are more likely meant than not.
+  if (damage == read::Damage::none && !row.row().spans_lines) {
+    if (auto diagnosis = find_collapse(row, trials)) return diagnosis;
+  }
+  if (auto diagnosis = find_misread_quote(row, trials)) return diagnosis;
+  return damage == read::Damage::none && row.row().spans_lines && fails ? find_collapse(row, trials)
+                                                                        : std::nullopt;
+}
+
+struct Suspect {
+  std::uint32_t row;
+  bool fails;
+};
+
+std::vector<Suspect> suspects_in(Work& work) {
+  const File& file = work.file();
+  std::vector<Suspect> suspects;
+  std::sort(work.faults.begin(), work.faults.end());
+  for (auto fault = work.faults.begin(); fault != work.faults.end();) {
+    const RowView row(work.typed, fault->row);
+    bool is_malformed = false;
+    std::size_t columns = 0;
+    ColumnId last = kNone;
+    for (; fault != work.faults.end() && fault->row == row.index(); ++fault) {
+      is_malformed |= fault->kind == Fault::Kind::malformed;
+      if (fault->kind != Fault::Kind::rule || fault->inner_table != kNone ||
+          file.habit_of(fault->subject) != nullptr)
+        continue;
+      const plan::Rule& rule = file.plan.rules[fault->subject];
+      if (rule.judges_repairs && !rule.columns.empty() &&
+          std::exchange(last, rule.columns[0]) != rule.columns[0])
+        ++columns;
+    }
+    if (is_malformed || (columns > 0 && is_suspect(row, columns)))
+      suspects.push_back({row.index(), true});
+  }
+
+  // A quote that swallows rows and closes by luck may leave no symptom at all.
+  const auto failing = static_cast<std::ptrdiff_t>(suspects.size());
+  for (std::uint32_t row = 0; row < work.size() && work.typed.batch.has_rewritten_rows(); ++row) {
+    if (!work.typed.batch.rows[row].spans_lines) continue;
+    const bool listed = std::ranges::binary_search(suspects.begin(), suspects.begin() + failing,
+                                                   row, {}, &Suspect::row);
+    if (!listed && work.typed.sound[row] != 0) suspects.push_back({row, false});
+  }
+  return suspects;
+}
+
+}  // namespace
+
+bool diagnose(Work& work) {
+  const std::vector<Suspect> suspects = suspects_in(work);
+  if (suspects.empty()) return false;
+  Trials trials(work.file());
+  std::vector<std::uint32_t> explained;
+  bool were_sound = false;
+  int misses = 0;
+  for (const auto [index, fails] : suspects) {
+    if (fails && misses >= kMostMisses) continue;
+    auto diagnosis = find_cause({work.typed, index}, fails, trials);
+    misses += !diagnosis && fails ? 1 : 0;
+    if (!diagnosis) continue;
+    were_sound |= std::exchange(work.typed.sound[index], 0) != 0;
+    if (diagnosis->swallows_rows) work.misplaced.push_back(index);
+    explained.push_back(index);
+    work.add_diagnosis(index, std::move(*diagnosis));
+  }
+
+  std::ranges::sort(explained);
+  std::erase_if(work.faults, [&](const Fault& fault) {
+    return fault.kind == Fault::Kind::malformed && std::ranges::binary_search(explained, fault.row);
+  });
+  return were_sound;
+}
+
+bool is_misread(const RowView& row) {
+  const File& file = row.file();
+  if (file.surveyed(row.table_id()).shift || file.surveyed(row.table_id()).in_doubt) return true;
+  Trials trials(file);
+  std::vector<std::string_view> fields;
+  if (file.is_fixed(row.table())) {
+    for (ColumnId id = 0; id < row.table().columns.size(); ++id)
+      fields.push_back(row.own_field(id).text);
+  } else if (!is_regrouped(file, row.table())) {
+    fields = row.typed().batch.fields(row.row());
+  } else {
+    return false;
+  }
+  trials.add(fields);
+  const std::size_t failing = trials.run(row.table_id())[0].size();
+  return (is_suspect(row, failing) || row.row().spans_lines) &&
+         find_cause(row, failing > 0, trials);
+}
+
+}  // namespace flatproof::engine

@@ -1,0 +1,337 @@
+// A shift is one boundary in the wrong place: the column before it is too wide or too narrow, and
+// those after it have moved. Each boundary is tried. Rules cannot tell one text column from
+// another, so among the readings that pass, the spacing of the text decides.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "checks/codes.hpp"
+#include "engine/causes.hpp"
+#include "engine/locate.hpp"
+#include "engine/shape.hpp"
+
+namespace flatproof::engine {
+namespace {
+
+using spec::Padding;
+using Fields = std::vector<std::string_view>;
+
+constexpr int kLongestShift = 8;
+
+struct Shift {
+  std::size_t from;  // the first column that has moved, in the order of positions
+  int by;
+  std::size_t until;  // the column whose end is back in place, which is short or long to make up
+};
+
+/// Left-aligned text that starts with a space, or has a few stray characters after its padding.
+int oddities(std::string_view field, Padding padding) {
+  if (padding != Padding::after || field.empty()) return 0;
+  const std::size_t gap = field.rfind("  ");
+  return (field[0] == ' ' ? 1 : 0) +
+         (gap != std::string_view::npos && field.size() - gap <= 4 ? 1 : 0);
+}
+
+/// A table's columns in the order of their positions, and the ways to read a row through them.
+class Ruler {
+ public:
+  explicit Ruler(const spec::Table& table) : table_(table) {
+    for (ColumnId id = 0; id < table.columns.size(); ++id) {
+      if (!table.columns[id].absent) order_.push_back(id);
+    }
+    std::ranges::sort(order_, {}, [&](ColumnId id) { return table.columns[id].span.offset; });
+  }
+
+  [[nodiscard]] std::size_t size() const { return order_.size(); }
+  [[nodiscard]] ColumnId id(std::size_t index) const { return order_[index]; }
+  [[nodiscard]] const spec::Column& column(std::size_t index) const {
+    return table_.columns[order_[index]];
+  }
+  [[nodiscard]] Shift none() const { return {size(), 0, size()}; }
+
+  /// The column that gains or loses; nothing where a gap before the boundary takes the difference.
+  [[nodiscard]] std::optional<std::size_t> culprit(Shift shift) const {
+    const bool touches = shift.from > 0 && shift.from < size() &&
+                         column(shift.from - 1).span.end() == column(shift.from).span.offset;
+    return touches ? std::optional(shift.from - 1) : std::nullopt;
+  }
+
+  [[nodiscard]] spec::Span span(std::size_t index, Shift shift) const {
+    const auto moved = [&](std::uint32_t unit, bool moves) {
+      return to_u32(std::max(static_cast<int>(unit) + (moves ? shift.by : 0), 0));
+    };
+    const spec::Span own = column(index).span;
+    const std::uint32_t first = moved(own.offset, index >= shift.from && index <= shift.until);
+    const std::uint32_t end =
+        moved(own.end(), (index >= shift.from && index < shift.until) || index == culprit(shift));
+    return {first, end > first ? end - first : 0};
+  }
+
+  /// Whether the shift has a column that stood clear of the marker read it as data.
+  [[nodiscard]] bool mistakes_marker(Shift shift) const {
+    const std::size_t marker = table_.starts_with.size();
+    return column(shift.from).span.offset >= marker && span(shift.from, shift).offset < marker;
+  }
+
+  /// Whether the shift passes over data that is in no column, and no part of the marker.
+  [[nodiscard]] bool loses_data(const RowView& row, Shift shift) const {
+    const auto first = std::max(column(shift.from).span.offset, to_u32(table_.starts_with.size()));
+    const std::uint32_t end = span(shift.from, shift).offset;
+    return !culprit(shift) && end > first &&
+           !is_blank(row.typed().batch.slice(row.row(), {first, end - first}));
+  }
+
+  /// Queues the row as the shift reads it. Returns how odd that reading looks.
+  int add(const RowView& row, Shift shift, Trials& trials) const {
+    Fields fields(table_.columns.size());
+    int odd = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+      const bool resized = i == culprit(shift) || i == shift.until;
+      const std::string_view text =
+          read::unpadded(row.typed().batch.slice(row.row(), span(i, shift)),
+                         resized ? Padding::both : column(i).padding);
+      fields[id(i)] = text;
+      const std::string_view padded = row.typed().batch.slice(row.row(), span(i, shift));
+      const bool too_long = resized && count_characters(text) > column(i).span.width;
+      // Room that is made on the wrong side of a value is more likely the next boundary's doing.
+      const bool wrong_side = resized && !text.empty() && column(i).padding != Padding::before &&
+                              column(i).padding != Padding::both && padded[0] == ' ';
+      odd += oddities(text, column(i).padding) + (too_long ? 1 : 0) + (wrong_side ? 1 : 0);
+    }
+    trials.add(fields);
+    return odd;
+  }
+
+ private:
+  const spec::Table& table_;
+  std::vector<ColumnId> order_;
+};
+
+std::vector<Shift> shifts_to_try(const Ruler& ruler, int surplus) {
+  std::vector<Shift> shifts;
+  for (std::size_t from = 0; from < ruler.size() && std::abs(surplus) <= kLongestShift; ++from) {
+    for (const int by : surplus != 0 ? std::vector{surplus} : std::vector{1, -1, 2, -2}) {
+      if (static_cast<int>(ruler.column(from).span.offset) + by < 0) continue;
+      shifts.push_back({from, by, ruler.size()});
+      if (surplus == 0 && from > 0 && from + 1 < ruler.size()) shifts.push_back({from, by, from});
+    }
+  }
+  return shifts;
+}
+
+std::string distance(int by, const spec::Framing& framing) {
+  return counted(std::abs(by), framing.units == spec::Units::bytes ? "byte" : "character");
+}
+
+std::string at_of(spec::Span span) { return fmt::format("\"{}-{}\"", span.offset + 1, span.end()); }
+
+Diagnosis shift_at(const RowView& row, const Ruler& ruler, Shift shift) {
+  const spec::Column& first = ruler.column(shift.from);
+  const std::uint32_t start = std::min(first.span.offset, ruler.span(shift.from, shift).offset);
+  return {.code = &codes::kOffByOne,
+          .wording = {},
+          .spec = first.place,
+          .at = Locator(row, false).bytes_of(spec::Span{start, to_u32(std::abs(shift.by))}),
+          .column = ruler.id(shift.from)};
+}
+
+Diagnosis describe(const RowView& row, const Ruler& ruler, const std::vector<Shift>& best) {
+  // Of boundaries that fit as well, the first with data after it is where the eye sees the shift.
+  const auto visible = std::ranges::find_if(best, [&](Shift each) {
+    return !is_blank(row.typed().batch.slice(row.row(), ruler.span(each.from, each)));
+  });
+  const Shift shift = visible != best.end() ? *visible : best.front();
+  Diagnosis diagnosis = shift_at(row, ruler, shift);
+  const spec::Column& first = ruler.column(shift.from);
+  diagnosis.wording.message =
+      Message("{} starts {} {}, at {} and not {}{}", first.name,
+              distance(shift.by, row.file().framing), shift.by > 0 ? "late" : "early",
+              ruler.span(shift.from, shift).offset + 1, first.span.offset + 1,
+              shift.until > shift.from && shift.from + 1 < ruler.size()
+                  ? ", and the columns after it move too"
+                  : "");
+  Names culprits;
+  for (const Shift each : best) {
+    const auto culprit = ruler.culprit(each);
+    if (culprit && each.by == shift.by &&
+        std::ranges::count(culprits, ruler.column(*culprit).name) == 0) {
+      culprits.push_back(ruler.column(*culprit).name);
+    }
+  }
+  const std::string cause = culprits.empty() ? ""
+                                             : fmt::format("{} is too {}; ", listed(culprits, "or"),
+                                                           shift.by > 0 ? "wide" : "narrow");
+  const bool others_fit = row.file().surveyed(row.table_id()).clean_rows > 0;
+  diagnosis.wording.help =
+      others_fit ? Message("{}other {} rows fit the layout, so this row is the likelier culprit",
+                           cause, row.table().name)
+                 : Message("{}if the layout is the culprit, and not this row, give {} at = {}",
+                           cause, first.name, at_of(ruler.span(shift.from, shift)));
+  return diagnosis;
+}
+
+/// The row has the right length in the units that the layout does not count.
+std::optional<Diagnosis> find_other_units(const RowView& row, const Ruler& ruler, Trials& trials) {
+  const bool counts_bytes = row.file().framing.units == spec::Units::bytes;
+  const std::string_view text = row.typed().batch.text(row.row());
+  spec::Framing other = row.file().framing;
+  other.units = counts_bytes ? spec::Units::characters : spec::Units::bytes;
+  std::vector<std::size_t> starts;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view character = first_characters(rest, 1);
+    starts.insert(starts.end(), read::units_of(character, other), text.size() - rest.size());
+    rest.remove_prefix(character.size());
+  }
+  if (starts.size() != row.table().row_length) return std::nullopt;
+  starts.push_back(text.size());
+
+  Fields fields(row.table().columns.size());
+  for (std::size_t i = 0; i < ruler.size(); ++i) {
+    const spec::Span span = ruler.column(i).span;
+    fields[ruler.id(i)] =
+        read::unpadded(text.substr(starts[span.offset], starts[span.end()] - starts[span.offset]),
+                       ruler.column(i).padding);
+  }
+  trials.add(fields);
+  if (!trials.run(row.table_id())[0].empty()) return std::nullopt;
+
+  const auto wide = static_cast<std::size_t>(
+      std::ranges::find_if(text, [](char c) { return to_byte(c) >= 0x80; }) - text.begin());
+  const char* sender = counts_bytes ? "characters" : "bytes";
+  return Diagnosis{.code = &codes::kOffByOne,
+                   .wording = {Message("the sender pads by {}, but the layout counts {}, so the "
+                                       "columns after this character move",
+                                       sender, counts_bytes ? "bytes" : "characters"),
+                               Message("set units = \"{}\"", sender)},
+                   .spec = row.file().layout().place,
+                   .at = {wide, wide + first_characters(text.substr(wide), 1).size()},
+                   .is_of_file = true};
+}
+
+}  // namespace
+
+bool looks_shifted(const RowView& row) {
+  return std::ranges::any_of(row.table().columns, [&](const spec::Column& column) {
+    return !column.absent && column.padding == Padding::after &&
+           oddities(read::unpadded(row.typed().batch.slice(row.row(), column.span), column.padding),
+                    column.padding) > 0;
+  });
+}
+
+std::optional<Diagnosis> find_shift(const RowView& row, Trials& trials) {
+  const Ruler ruler(row.table());
+  int surplus = static_cast<int>(row.row().width) - static_cast<int>(row.table().row_length);
+  if (row.row().mapped && surplus != 0) {
+    if (auto diagnosis = find_other_units(row, ruler, trials)) return diagnosis;
+  }
+  const bool has_length = row.sound();
+  if (!has_length && surplus == 0) return std::nullopt;  // A boundary cuts a character.
+  if (has_length) surplus = 0;
+
+  std::vector<Shift> shifts = shifts_to_try(ruler, surplus);
+  if (row.file().framing.line_end_in_length && surplus != 0 && surplus != -2) {
+    std::ranges::copy(shifts_to_try(ruler, surplus + 2), std::back_inserter(shifts));
+  }
+  std::vector<int> odd;
+  odd.reserve(shifts.size());
+  for (const Shift shift : shifts) odd.push_back(ruler.add(row, shift, trials));
+  const int odd_as_is = ruler.add(row, ruler.none(), trials);
+  const std::vector<Trials::Failing> failing = trials.run(row.table_id());
+
+  // As it stands, a row that stops inside a right-aligned column, or has text past its end, is
+  // wrong there too.
+  const Trials::Failing& as_is = failing.back();
+  const bool end_is_wrong =
+      !has_length && !is_trimmed(row.file(), row.typed().batch, row.row(), row.table());
+  std::vector<Shift> best;
+  int best_score = 0;
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    // The column that lost or gained a character may be past repair, as may one that was pushed off
+    // the end.
+    const auto is_spoilt = [&](ColumnId column) {
+      const auto culprit = ruler.culprit(shifts[i]);
+      return (culprit && column == ruler.id(*culprit)) ||
+             (surplus == 0 && column == ruler.id(ruler.size() - 1));
+    };
+    if (!std::ranges::all_of(failing[i], is_spoilt) || ruler.mistakes_marker(shifts[i]) ||
+        ruler.loses_data(row, shifts[i]))
+      continue;
+    const auto cured = std::ranges::count_if(
+        as_is, [&](ColumnId column) { return std::ranges::count(failing[i], column) == 0; });
+    // One cured column can be chance; it takes a second sign, of which a wrong length is one.
+    const auto signs =
+        cured + (end_is_wrong ? 1 : 0) + std::max(odd_as_is - odd[i], 0) + (has_length ? 0 : 1);
+    if (signs < 2 + static_cast<int>(failing[i].size())) continue;
+    const int score = 10 * static_cast<int>(failing[i].size()) + 2 * odd[i] +
+                      (shifts[i].until < ruler.size() ? 1 : 0);
+    if (best.empty() || score < best_score) best.clear();
+    if (best.empty() || score == best_score) {
+      best.push_back(shifts[i]);
+      best_score = score;
+    }
+  }
+  return best.empty() ? std::nullopt : std::optional(describe(row, ruler, best));
+}
+
+std::optional<Diagnosis> find_common_shift(const TypedBatch& typed,
+                                           std::span<const std::uint32_t> rows, Trials& trials,
+                                           bool& moves_all_columns) {
+  const RowView first(typed, rows[0]);
+  const Ruler ruler(first.table());
+  const auto same_width = [&](std::uint32_t row) {
+    return typed.batch.rows[row].width == first.row().width;
+  };
+  const int surplus = first.sound() ? 0
+                                    : static_cast<int>(first.row().width) -
+                                          static_cast<int>(first.table().row_length);
+  if (surplus != 0 && !std::ranges::all_of(rows, same_width)) return std::nullopt;
+
+  const auto judge = [&](Shift shift) {
+    int odd = 0;
+    for (const std::uint32_t row : rows) odd += ruler.add({typed, row}, shift, trials);
+    const auto failing = trials.run(first.table_id());
+    return std::pair(static_cast<std::size_t>(
+                         std::ranges::count_if(failing, [](auto& each) { return !each.empty(); })),
+                     odd);
+  };
+  const auto [failing_as_is, odd_as_is] = judge(ruler.none());
+  const bool end_is_wrong =
+      surplus != 0 && !is_trimmed(first.file(), typed.batch, first.row(), first.table());
+  std::optional<Shift> best;
+  int least_odd = 0;
+  for (const Shift shift : shifts_to_try(ruler, surplus)) {
+    const auto [failing, odd] = judge(shift);
+    const int doubt = ruler.loses_data(first, shift) ? 1 : 0;
+    // A few rows may have faults of their own.
+    const bool repairs =
+        failing * 8 <= failing_as_is &&
+        (failing_as_is * 2 >= rows.size() || end_is_wrong || (surplus != 0 && odd < odd_as_is));
+    if (repairs && odd <= odd_as_is && !ruler.mistakes_marker(shift) &&
+        (!best || odd + doubt < least_odd)) {
+      best = shift;
+      least_odd = odd + doubt;
+    }
+  }
+  if (!best) return std::nullopt;
+
+  Names corrected;
+  for (std::size_t i = ruler.culprit(*best).value_or(best->from);
+       i < ruler.size() && i <= best->until; ++i) {
+    corrected.push_back(
+        fmt::format("{} at = {}", ruler.column(i).name, at_of(ruler.span(i, *best))));
+  }
+  moves_all_columns = best->from == 0;
+  const bool zero_based = moves_all_columns && best->by == 1;
+  Diagnosis diagnosis = shift_at(first, ruler, *best);
+  diagnosis.wording = {
+      Message("in every {} row, {} starts {} {} than the layout says", first.table().name,
+              ruler.column(best->from).name, distance(best->by, first.file().framing),
+              best->by > 0 ? "later" : "earlier"),
+      Message("the layout is the likelier culprit{}; give {}",
+              zero_based ? ": its positions seem to count from 0, and must count from 1" : "",
+              listed(corrected, "and"))};
+  diagnosis.is_of_file = true;
+  return diagnosis;
+}
+
+}  // namespace flatproof::engine

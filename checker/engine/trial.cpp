@@ -1,0 +1,60 @@
+#include "engine/trial.hpp"
+
+#include <algorithm>
+
+#include "engine/shape.hpp"
+
+namespace flatproof::engine {
+
+void find_failures(const plan::Rule& rule, Columns& columns, const TypedBatch& typed,
+                   spec::Scratch& scratch, checks::RowList& failures) {
+  failures.clear();
+  rule.test->find_failures(columns, failures);
+  if (!rule.when() || failures.empty()) return;
+
+  // `when` is asked only of the rows that fail, which are few.
+  std::ranges::sort(failures);
+  RowInputs inputs(typed, failures);
+  const spec::Values applies = evaluate(*rule.when(), inputs, scratch);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < failures.size(); ++i) {
+    if (applies[i].applies()) failures[kept++] = failures[i];
+  }
+  failures.resize(kept);
+}
+
+Trials::Trials(const File& file) : file_{file.plan, file.layout_id, {}, {}, file.header, {}} {
+  file_.framing.loose_padding = file.framing.loose_padding;
+  typed_.batch.resize_text(0);
+}
+
+void Trials::add(std::span<const std::string_view> fields) { typed_.batch.append(fields); }
+
+std::vector<Trials::Failing> Trials::run(TableId table) {
+  read::Batch& batch = typed_.batch;
+  batch.owned = to_u32(batch.rows.size());
+  typed_.reset(file_);
+  std::ranges::fill(typed_.tables, table);
+  std::vector<Failing> failing(batch.owned);
+  for (std::uint32_t row = 0; row < batch.owned; ++row) {
+    typed_.rows_of[table].push_back(row);
+    typed_.sound.push_back(settle_shape(typed_, row) ? 1 : 0);
+    if (typed_.sound[row] == 0) failing[row].push_back(kNone);
+  }
+
+  columns_.reset(typed_, table, scratch_);
+  checks::RowList failures;
+  for (const plan::RuleId id : file_.plan.tables[table].rules) {
+    const plan::Rule& rule = file_.plan.rules[id];
+    if (!rule.judges_repairs || columns_.all().empty()) continue;
+    find_failures(rule, columns_, typed_, scratch_, failures);
+    const ColumnId column = rule.columns.empty() ? kNone : rule.columns[0];
+    for (const std::uint32_t row : failures) {
+      if (failing[row].empty() || failing[row].back() != column) failing[row].push_back(column);
+    }
+  }
+  batch.clear();
+  return failing;
+}
+
+}  // namespace flatproof::engine

@@ -1,0 +1,18 @@
+find_package(Catch2 2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_executable(flatproof_tests ${sources})
+target_include_directories(flatproof_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(flatproof_tests PRIVATE flatproof_cli Catch2::Catch2 rapidcheck PkgConfig::hwy
+                      PkgConfig::re2 nlohmann_json::nlohmann_json)
+if(NOT FLATPROOF_SANITIZE)
+  # The tests' own code is not worth the optimiser's time.
+  target_compile_options(flatproof_tests PRIVATE -O0)
+endif()
+add_dependencies(flatproof_tests flatproof)
+target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_PROGRAM="$<TARGET_FILE:flatproof>")
+
+include(Catch)
+catch_discover_tests(flatproof_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")

@@ -1,0 +1,62 @@
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "checks/codes.hpp"
+#include "checks/registry.hpp"
+#include "tests/support/harness.hpp"
+
+namespace flatproof::tests {
+namespace {
+
+std::string entry(const Code& code) {
+  return fmt::format("\n### {}\n\n**{}.** {}\n", code.name, code.summary, code.explanation);
+}
+
+TEST_CASE("the page of codes is what the registry says") {
+  std::string page =
+      "# Codes\n\n<!-- Written from the registry by the tests. -->\n`flatproof explain CODE` "
+      "prints the same.\n\n## Checks\n";
+  for (const checks::Check* check : checks::all_checks()) {
+    page += entry(check->code);
+    if (!check->parameter.empty())
+      page += fmt::format("\n```toml\nparameter = {}\n```\n", check->parameter);
+  }
+  page += "\n## Files and records\n";
+  for (const Code* code : codes::kAll) page += entry(*code);
+  check_golden(root() / "docs" / "codes.md", page);
+}
+
+TEST_CASE("the README shows what the program prints") {
+  const std::string readme = read_file(root() / "README.md");
+  const std::string prompt = "$ build/flatproof ";
+  const std::size_t start = readme.find(prompt);
+  REQUIRE(start != std::string::npos);
+  const std::size_t output = readme.find('\n', start) + 1;
+  const Sandbox sandbox;
+  fs::current_path(root());
+  CHECK(run(split(readme.substr(start + prompt.size(), output - 1 - start - prompt.size()), ' '))
+            .out == readme.substr(output, readme.find("```", output) - output));
+}
+
+TEST_CASE("the whole specs in the manual load") {
+  const Sandbox sandbox;
+  for (const char* folder : {"layouts", "rules"})
+    fs::copy(root() / folder, folder, fs::copy_options::recursive);
+  int specs = 0;
+  for (const auto& page : fs::directory_iterator(root() / "docs")) {
+    const std::string text = read_file(page.path());
+    for (std::size_t at = 0; (at = text.find("version = 1\n", at)) != std::string::npos;
+         ++at, ++specs) {
+      const std::string spec = text.substr(at, text.find("```", at) - at);
+      const std::string path =
+          spec.find("\nlayout = ") != std::string::npos ? "rules/doc.toml" : "layouts/doc.toml";
+      write_file(path, spec);
+      INFO(spec);
+      CHECK_NOTHROW(plan::Plan(spec::load(path)));
+    }
+  }
+  CHECK(specs >= 3);
+}
+
+}  // namespace
+}  // namespace flatproof::tests

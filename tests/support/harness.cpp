@@ -1,0 +1,122 @@
+#include "tests/support/harness.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include <catch2/catch.hpp>
+#include <fmt/format.h>
+
+#include "cli/run.hpp"
+
+namespace flatproof::tests {
+
+fs::path root() { return FLATPROOF_ROOT; }
+
+std::optional<fs::path> corpus() {
+  const fs::path folder = root().parent_path() / "shared" / "corpus";
+  if (fs::exists(folder)) return folder;
+  std::cout << "SKIPPED: there is no " << folder << "\n";
+  return std::nullopt;
+}
+
+std::string read_file(const fs::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+void write_file(const fs::path& path, const std::string& content) {
+  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << content;
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+void check_golden(const fs::path& path, const std::string& actual) {
+  if (std::getenv("FLATPROOF_UPDATE") != nullptr) write_file(path, actual);
+  INFO(path << " differs; FLATPROOF_UPDATE=1 ./dev test rewrites it for review");
+  CHECK(actual == read_file(path));
+}
+
+Sandbox::Sandbox() : previous_(fs::current_path()) {
+  std::string name = fs::temp_directory_path() / "flatproof-XXXXXX";
+  REQUIRE(mkdtemp(name.data()) != nullptr);
+  fs::current_path(folder_ = name);
+}
+
+Sandbox::~Sandbox() {
+  std::error_code ignored;
+  fs::current_path(previous_, ignored);
+  fs::remove_all(folder_, ignored);
+}
+
+Outcome run(const std::vector<std::string>& arguments) {
+  Capture out;
+  Capture err;
+  const cli::Exit status = cli::run(arguments, {out, err});
+  return {static_cast<int>(status), out.text, err.text};
+}
+
+std::string Checked::brief() const {
+  std::vector<std::string> all;
+  all.reserve(findings.size());
+  for (const Finding& finding : findings)
+    all.push_back(fmt::format("{}@{}", finding.code, finding.line));
+  return fmt::to_string(fmt::join(all, " "));
+}
+
+std::string Checked::everything() const {
+  const auto shown = [](const std::optional<Datum>& datum) {
+    return datum ? datum->text(Reveal::values) : "-";
+  };
+  std::string all = fmt::format("{} rows, {} skipped, {} records, {} waiting\n", summary.rows,
+                                summary.skipped, summary.records, summary.waiting);
+  for (const Finding& each : findings) {
+    const Excerpt excerpt = each.excerpt.value_or(Excerpt());
+    all += fmt::format("{} {}:{} {}[{}].{} {} {} | {} | {} | {}[{}]{}\n", each.code, each.line,
+                       each.position, each.table, each.row, each.column, shown(each.record),
+                       shown(each.value), each.wording.message.text(Reveal::values),
+                       each.wording.help.text(Reveal::values), shown(excerpt.before),
+                       shown(excerpt.marked), shown(excerpt.after));
+  }
+  return all;
+}
+
+Checked check(const plan::Plan& plan, const std::vector<std::string>& contents,
+              engine::Options options) {
+  Checked checked;
+  engine::Checker checker(plan, checked, std::move(options));
+  std::vector<engine::Input> load;
+  load.reserve(contents.size());
+  for (const std::string& content : contents) load.push_back({"data", read::open_memory(content)});
+  checker.check(load);
+  checked.summary = checker.summary();
+  return checked;
+}
+
+plan::Plan plan_of(const std::string& toml) {
+  const Sandbox sandbox;
+  write_file("spec.toml", "version = 1\n" + toml);
+  return plan::Plan(spec::load("spec.toml"));
+}
+
+Padded::Padded(const std::vector<std::string>& texts) {
+  // Digits around each, so that reading past an edge shows.
+  const std::string padding(kPadding, '7');
+  for (const std::string& text : texts) buffer_ += padding + text;
+  buffer_ += padding;
+  std::size_t at = 0;
+  for (std::uint32_t row = 0; row < texts.size(); at += texts[row++].size()) {
+    at += kPadding;
+    if (!texts[row].empty()) cells_.push_back({&buffer_[at], to_u32(texts[row].size()), row});
+  }
+}
+
+}  // namespace flatproof::tests
