@@ -55,6 +55,7 @@ struct Sample {
 struct Habit {
   Wording wording;
   std::function<bool(std::string_view)> explains;
+  bool is_of_file = false;  // other columns share it
 };
 
 /// A check bound to its columns and its parameter. Any thread may run it.

@@ -49,7 +49,7 @@ std::vector<ColumnId> columns_by_field(const RowView& row,
 std::optional<Diagnosis> find_collapse(const RowView& row, Trials& trials) {
   constexpr std::size_t kMostMissing = 32;
   const Locator locator(row, false);
-  const read::PlainRow written = locator.written();
+  const read::PlainRow& written = locator.written();
   std::vector<std::string_view> fields = written.all_values();
   const std::vector<ColumnId> columns = columns_by_field(row, fields);
   // A sender may make up the number at the end of the row.

@@ -20,12 +20,10 @@ void RowInputs::read(const spec::Expression& leaf, std::span<Value> values) {
   const std::uint32_t* links =
       &typed_.links[file.layout_plan().link_of(link_for(file.spec(), leaf.column))];
   const std::size_t stride = typed_.link_count();
-  std::uint32_t last_link = kNone;
-  Value value = Value::blank(leaf.type);
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
+  for (std::size_t i = 0; i < rows_.size();) {
     const std::uint32_t link = links[rows_[i] * stride];
-    if (link != std::exchange(last_link, link)) value = RowView(typed_, rows_[i]).read(leaf);
-    values[i] = value;
+    const Value value = RowView(typed_, rows_[i]).read(leaf);
+    for (; i < rows_.size() && links[rows_[i] * stride] == link; ++i) values[i] = value;
   }
 }
 

@@ -26,7 +26,7 @@ class RowInputs : public spec::Inputs {
 };
 
 /// The sound rows of one table in a batch. It is reused from batch to batch.
-class Columns : public checks::Rows, private spec::Inputs {
+class Columns : public checks::Rows, public spec::Inputs {
  public:
   /// Takes the table's sound rows, and forgets the columns of the batch before.
   void reset(const TypedBatch& typed, TableId table, spec::Scratch& scratch);
@@ -39,6 +39,9 @@ class Columns : public checks::Rows, private spec::Inputs {
   const spec::Scope& scope(std::uint32_t row) override { return view_.emplace(*typed_, row); }
   spec::Values evaluate(const spec::Expression& expression) override;
 
+  [[nodiscard]] std::size_t size() const override { return rows_.size(); }
+  void read(const spec::Expression& leaf, std::span<spec::Value> values) override;
+
  private:
   struct Cut {
     ColumnId column = kNone;
@@ -47,10 +50,8 @@ class Columns : public checks::Rows, private spec::Inputs {
     std::optional<NumberFormat> format;  // of `numbers`, once they are parsed
   };
 
-  Cut& cut(ColumnId column);
+  Cut& cut(ColumnId id);
 
-  [[nodiscard]] std::size_t size() const override { return rows_.size(); }
-  void read(const spec::Expression& leaf, std::span<spec::Value> values) override;
   void read_own(const spec::Expression& leaf, std::span<spec::Value> values);
   void read_previous(const spec::Expression& leaf, std::span<spec::Value> values);
 

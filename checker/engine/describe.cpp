@@ -38,6 +38,10 @@ void describe_damage(const RowView& row, const Locator& locator, Finding& findin
     finding.wording = {Message("this quote is never closed"), no_quotes};
   } else if (damage == Damage::dangling_escape) {
     finding.wording = {Message("the file ends with an escape character that escapes nothing")};
+  } else if (damage == Damage::stray_quote &&
+             trim(text.substr(0, at)).ends_with(framing.separator)) {
+    finding.wording = {Message("this quote comes after spaces, so it does not open the field"),
+                       Message("set trim = true, if those are not data")};
   } else {
     finding.wording = {damage == Damage::stray_quote
                            ? Message("this quote is inside a field that is not quoted")

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/codes.hpp"
 #include "engine/causes.hpp"
 #include "engine/shape.hpp"
 
@@ -19,10 +20,25 @@ bool is_suspect(const RowView& row, std::size_t failing_columns) {
   return failing_columns > 1 || (failing_columns == 1 && looks_shifted(row));
 }
 
+/// People put a sum under the last row of a spreadsheet.
+std::optional<Diagnosis> find_row_of_totals(const RowView& row) {
+  const std::string first = to_lower(trim(row.typed().batch.field(row.row(), 0)));
+  if (first != "total" && first != "totals" && first != "total:" && first != "grand total")
+    return std::nullopt;
+  return Diagnosis{
+      .code = &codes::kUnknownRow,
+      .wording =
+          {Message("this is a row of totals, not a {} row", row.table().name),
+           Message("take it out, or give it a table of its own, so that its figures are checked")},
+      .spec = row.table().place,
+      .at = {0, row.row().size}};
+}
+
 std::optional<Diagnosis> find_cause(const RowView& row, bool fails, Trials& trials) {
   const read::Damage damage = row.row().damage;
   if (damage == read::Damage::encoding) return std::nullopt;
   if (row.file().is_fixed(row.table())) return find_shift(row, trials);
+  if (auto diagnosis = fails ? find_row_of_totals(row) : std::nullopt) return diagnosis;
   if (auto diagnosis = find_misread_escape(row, trials)) return diagnosis;
   if (damage == read::Damage::unclosed_quote) return std::nullopt;
   // Well-formed quotes on one line are more likely meant than not.
@@ -32,6 +48,12 @@ std::optional<Diagnosis> find_cause(const RowView& row, bool fails, Trials& tria
   if (auto diagnosis = find_misread_quote(row, trials)) return diagnosis;
   return damage == read::Damage::none && row.row().spans_lines && fails ? find_collapse(row, trials)
                                                                         : std::nullopt;
+}
+
+/// Whether a row has line ends inside it, and more separators than its own fields need.
+bool may_hold_rows(const read::Batch& batch, const read::Row& row, const spec::Framing& framing) {
+  return row.spans_lines &&
+         (framing.escape || std::ranges::count(batch.text(row), framing.separator[0]) >= row.width);
 }
 
 struct Suspect {
@@ -65,7 +87,7 @@ std::vector<Suspect> suspects_in(Work& work) {
   // A quote that swallows rows and closes by luck may leave no symptom at all.
   const auto failing = static_cast<std::ptrdiff_t>(suspects.size());
   for (std::uint32_t row = 0; row < work.size() && work.typed.batch.has_rewritten_rows(); ++row) {
-    if (!work.typed.batch.rows[row].spans_lines) continue;
+    if (!may_hold_rows(work.typed.batch, work.typed.batch.rows[row], file.framing)) continue;
     const bool listed = std::ranges::binary_search(suspects.begin(), suspects.begin() + failing,
                                                    row, {}, &Suspect::row);
     if (!listed && work.typed.sound[row] != 0) suspects.push_back({row, false});

@@ -12,7 +12,7 @@ void inspect(Work& work);
 void find_symptoms(Work& work);
 
 /// Cuts the rows of a table out of the rows of its host.
-void read_embedded_rows(Work& work, TableId table);
+void read_embedded_rows(Work& work, TableId id);
 
 /// Fills `stretches.totals` from `stretches.starts`.
 void add_up(Work& work, const plan::Extent& extent, Stretches& stretches);

@@ -26,11 +26,11 @@ class Locator {
   [[nodiscard]] const read::PlainRow& written() const;
 
   [[nodiscard]] ByteRange bytes_of(spec::Span span) const;
-  [[nodiscard]] ByteRange bytes_of_column(ColumnId column) const;
+  [[nodiscard]] ByteRange bytes_of_column(ColumnId id) const;
 
  private:
   [[nodiscard]] ByteRange bytes_of(FieldRun run) const;
-  [[nodiscard]] ByteRange bytes_in_segment(ColumnId column) const;
+  [[nodiscard]] ByteRange bytes_in_segment(ColumnId id) const;
   [[nodiscard]] std::vector<ByteRange> secret_ranges() const;
   [[nodiscard]] Datum masked(ByteRange range) const;
 

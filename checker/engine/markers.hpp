@@ -28,6 +28,11 @@ class Markers {
            matches_fully(table, row);
   }
 
+  /// Whether `matches` would say the same of any row that starts with this one's byte.
+  [[nodiscard]] bool is_decided_by_first_byte(TableId table, std::uint32_t row) const {
+    return !may_match(table, row) || (markers_[table].first_suffices && first_byte(row) != quote_);
+  }
+
   /// The first variant of `base` whose marker the row has, or else `base`.
   [[nodiscard]] TableId variant_of(TableId base, std::uint32_t row) {
     Marker& marker = markers_[base];
@@ -59,7 +64,7 @@ class Markers {
     const int wanted = markers_[table].first;
     return wanted == first_byte(row) || wanted == kAnyByte || first_byte(row) == quote_;
   }
-  bool matches_fully(TableId table, std::uint32_t row);
+  bool matches_fully(TableId id, std::uint32_t row);
   [[nodiscard]] bool starts_with(std::string_view prefix, const read::Row& row) const;
   void evaluate_for_all(TableId table);
   TableId find_variant(TableId base, std::uint32_t row);

@@ -36,7 +36,7 @@ class RowView : public spec::Scope {
   [[nodiscard]] std::uint64_t row_in_table() const;
   [[nodiscard]] std::uint64_t records_so_far() const;
 
-  [[nodiscard]] spec::Field own_field(ColumnId column) const;
+  [[nodiscard]] spec::Field own_field(ColumnId id) const;
 
   /// The row that `ref` reads from; nothing if there is none.
   [[nodiscard]] std::optional<RowView> follow(const spec::ColumnRef& ref) const;

@@ -18,7 +18,7 @@ namespace flatproof::engine {
 
 /// Whether a typed row is sound. Where its fields must be regrouped to match its columns, as for a
 /// last column that takes the rest, this rewrites them.
-[[nodiscard]] bool settle_shape(TypedBatch& typed, std::uint32_t row);
+[[nodiscard]] bool settle_shape(TypedBatch& typed, std::uint32_t index);
 
 /// Whether a fixed-width row differs from its table's length only in spaces at its end.
 [[nodiscard]] bool is_trimmed(const File& file, const read::Batch& batch, const read::Row& row,

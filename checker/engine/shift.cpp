@@ -2,12 +2,15 @@
 // those after it have moved. Each boundary is tried. Rules cannot tell one text column from
 // another, so among the readings that pass, the spacing of the text decides.
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "checks/codes.hpp"
 #include "engine/causes.hpp"
 #include "engine/locate.hpp"
+#include "engine/ruler.hpp"
 #include "engine/shape.hpp"
 
 namespace flatproof::engine {
@@ -17,95 +20,6 @@ using spec::Padding;
 using Fields = std::vector<std::string_view>;
 
 constexpr int kLongestShift = 8;
-
-struct Shift {
-  std::size_t from;  // the first column that has moved, in the order of positions
-  int by;
-  std::size_t until;  // the column whose end is back in place, which is short or long to make up
-};
-
-/// Left-aligned text that starts with a space, or has a few stray characters after its padding.
-int oddities(std::string_view field, Padding padding) {
-  if (padding != Padding::after || field.empty()) return 0;
-  const std::size_t gap = field.rfind("  ");
-  return (field[0] == ' ' ? 1 : 0) +
-         (gap != std::string_view::npos && field.size() - gap <= 4 ? 1 : 0);
-}
-
-/// A table's columns in the order of their positions, and the ways to read a row through them.
-class Ruler {
- public:
-  explicit Ruler(const spec::Table& table) : table_(table) {
-    for (ColumnId id = 0; id < table.columns.size(); ++id) {
-      if (!table.columns[id].absent) order_.push_back(id);
-    }
-    std::ranges::sort(order_, {}, [&](ColumnId id) { return table.columns[id].span.offset; });
-  }
-
-  [[nodiscard]] std::size_t size() const { return order_.size(); }
-  [[nodiscard]] ColumnId id(std::size_t index) const { return order_[index]; }
-  [[nodiscard]] const spec::Column& column(std::size_t index) const {
-    return table_.columns[order_[index]];
-  }
-  [[nodiscard]] Shift none() const { return {size(), 0, size()}; }
-
-  /// The column that gains or loses; nothing where a gap before the boundary takes the difference.
-  [[nodiscard]] std::optional<std::size_t> culprit(Shift shift) const {
-    const bool touches = shift.from > 0 && shift.from < size() &&
-                         column(shift.from - 1).span.end() == column(shift.from).span.offset;
-    return touches ? std::optional(shift.from - 1) : std::nullopt;
-  }
-
-  [[nodiscard]] spec::Span span(std::size_t index, Shift shift) const {
-    const auto moved = [&](std::uint32_t unit, bool moves) {
-      return to_u32(std::max(static_cast<int>(unit) + (moves ? shift.by : 0), 0));
-    };
-    const spec::Span own = column(index).span;
-    const std::uint32_t first = moved(own.offset, index >= shift.from && index <= shift.until);
-    const std::uint32_t end =
-        moved(own.end(), (index >= shift.from && index < shift.until) || index == culprit(shift));
-    return {first, end > first ? end - first : 0};
-  }
-
-  /// Whether the shift has a column that stood clear of the marker read it as data.
-  [[nodiscard]] bool mistakes_marker(Shift shift) const {
-    const std::size_t marker = table_.starts_with.size();
-    return column(shift.from).span.offset >= marker && span(shift.from, shift).offset < marker;
-  }
-
-  /// Whether the shift passes over data that is in no column, and no part of the marker.
-  [[nodiscard]] bool loses_data(const RowView& row, Shift shift) const {
-    const auto first = std::max(column(shift.from).span.offset, to_u32(table_.starts_with.size()));
-    const std::uint32_t end = span(shift.from, shift).offset;
-    return !culprit(shift) && end > first &&
-           !is_blank(row.typed().batch.slice(row.row(), {first, end - first}));
-  }
-
-  /// Queues the row as the shift reads it. Returns how odd that reading looks.
-  int add(const RowView& row, Shift shift, Trials& trials) const {
-    Fields fields(table_.columns.size());
-    int odd = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-      const bool resized = i == culprit(shift) || i == shift.until;
-      const std::string_view text =
-          read::unpadded(row.typed().batch.slice(row.row(), span(i, shift)),
-                         resized ? Padding::both : column(i).padding);
-      fields[id(i)] = text;
-      const std::string_view padded = row.typed().batch.slice(row.row(), span(i, shift));
-      const bool too_long = resized && count_characters(text) > column(i).span.width;
-      // Room that is made on the wrong side of a value is more likely the next boundary's doing.
-      const bool wrong_side = resized && !text.empty() && column(i).padding != Padding::before &&
-                              column(i).padding != Padding::both && padded[0] == ' ';
-      odd += oddities(text, column(i).padding) + (too_long ? 1 : 0) + (wrong_side ? 1 : 0);
-    }
-    trials.add(fields);
-    return odd;
-  }
-
- private:
-  const spec::Table& table_;
-  std::vector<ColumnId> order_;
-};
 
 std::vector<Shift> shifts_to_try(const Ruler& ruler, int surplus) {
   std::vector<Shift> shifts;
@@ -117,6 +31,18 @@ std::vector<Shift> shifts_to_try(const Ruler& ruler, int surplus) {
     }
   }
   return shifts;
+}
+
+/// The column that lost or gained a character may be past repair, as may one that was pushed off
+/// the end of a row of the right length. All the others must pass.
+bool repairs(const RowView& row, const Ruler& ruler, Shift shift, const Trials::Failing& failing) {
+  const auto culprit = ruler.culprit(shift);
+  const auto is_spoilt = [&](ColumnId column) {
+    return (culprit && column == ruler.id(*culprit)) ||
+           (row.sound() && column == ruler.id(ruler.size() - 1));
+  };
+  return std::ranges::all_of(failing, is_spoilt) && !ruler.mistakes_marker(shift) &&
+         !ruler.loses_data(row, shift);
 }
 
 std::string distance(int by, const spec::Framing& framing) {
@@ -238,37 +164,25 @@ std::optional<Diagnosis> find_shift(const RowView& row, Trials& trials) {
   const int odd_as_is = ruler.add(row, ruler.none(), trials);
   const std::vector<Trials::Failing> failing = trials.run(row.table_id());
 
-  // As it stands, a row that stops inside a right-aligned column, or has text past its end, is
-  // wrong there too.
-  const Trials::Failing& as_is = failing.back();
-  const bool end_is_wrong =
-      !has_length && !is_trimmed(row.file(), row.typed().batch, row.row(), row.table());
+  // A wrong length is one sign of a shift. It is a second if the row stops inside a right-aligned
+  // column, or has text past its end.
+  const int signs_in_length =
+      has_length ? 0 : (is_trimmed(row.file(), row.typed().batch, row.row(), row.table()) ? 1 : 2);
   std::vector<Shift> best;
-  int best_score = 0;
+  int best_score = std::numeric_limits<int>::max();
   for (std::size_t i = 0; i < shifts.size(); ++i) {
-    // The column that lost or gained a character may be past repair, as may one that was pushed off
-    // the end.
-    const auto is_spoilt = [&](ColumnId column) {
-      const auto culprit = ruler.culprit(shifts[i]);
-      return (culprit && column == ruler.id(*culprit)) ||
-             (surplus == 0 && column == ruler.id(ruler.size() - 1));
+    if (!repairs(row, ruler, shifts[i], failing[i])) continue;
+    const auto is_cured = [&](ColumnId column) {
+      return std::ranges::count(failing[i], column) == 0;
     };
-    if (!std::ranges::all_of(failing[i], is_spoilt) || ruler.mistakes_marker(shifts[i]) ||
-        ruler.loses_data(row, shifts[i]))
-      continue;
-    const auto cured = std::ranges::count_if(
-        as_is, [&](ColumnId column) { return std::ranges::count(failing[i], column) == 0; });
-    // One cured column can be chance; it takes a second sign, of which a wrong length is one.
-    const auto signs =
-        cured + (end_is_wrong ? 1 : 0) + std::max(odd_as_is - odd[i], 0) + (has_length ? 0 : 1);
-    if (signs < 2 + static_cast<int>(failing[i].size())) continue;
-    const int score = 10 * static_cast<int>(failing[i].size()) + 2 * odd[i] +
-                      (shifts[i].until < ruler.size() ? 1 : 0);
-    if (best.empty() || score < best_score) best.clear();
-    if (best.empty() || score == best_score) {
-      best.push_back(shifts[i]);
-      best_score = score;
-    }
+    const auto spoilt = static_cast<int>(failing[i].size());
+    // One cured column can be chance, so it takes a second sign.
+    const auto signs = std::ranges::count_if(failing.back(), is_cured) + signs_in_length +
+                       std::max(odd_as_is - odd[i], 0);
+    const int score = 10 * spoilt + 2 * odd[i] + (shifts[i].until < ruler.size() ? 1 : 0);
+    if (signs < 2 + spoilt || score > best_score) continue;
+    if (std::exchange(best_score, score) != score) best.clear();
+    best.push_back(shifts[i]);
   }
   return best.empty() ? std::nullopt : std::optional(describe(row, ruler, best));
 }
@@ -303,10 +217,10 @@ std::optional<Diagnosis> find_common_shift(const TypedBatch& typed,
     const auto [failing, odd] = judge(shift);
     const int doubt = ruler.loses_data(first, shift) ? 1 : 0;
     // A few rows may have faults of their own.
-    const bool repairs =
+    const bool helps =
         failing * 8 <= failing_as_is &&
         (failing_as_is * 2 >= rows.size() || end_is_wrong || (surplus != 0 && odd < odd_as_is));
-    if (repairs && odd <= odd_as_is && !ruler.mistakes_marker(shift) &&
+    if (helps && odd <= odd_as_is && !ruler.mistakes_marker(shift) &&
         (!best || odd + doubt < least_odd)) {
       best = shift;
       least_odd = odd + doubt;

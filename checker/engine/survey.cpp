@@ -19,6 +19,24 @@ constexpr std::size_t kMostRowsTried = 32;
 constexpr std::size_t kFewestForShift = 2;
 constexpr std::size_t kFewestForWidth = 3;
 
+bool has_outer_space(std::string_view text) {
+  return !is_blank(text) && (text.starts_with(' ') || text.ends_with(' '));
+}
+
+/// Whether a delimited file is typed as `a, b, c`, or lined up in columns.
+bool pads_fields(const Work& work) {
+  const read::Batch& batch = work.typed.batch;
+  if (work.file().framing.format != spec::Format::delimited || work.faults.size() < 2) return false;
+  std::size_t padded = 0;
+  std::size_t all = 0;
+  for (const read::Row& row :
+       std::span(batch.rows).first(std::min<std::size_t>(work.size(), kMostRowsTried))) {
+    for (const std::string_view field : batch.fields(row)) padded += has_outer_space(field) ? 1 : 0;
+    all += row.width - 1;
+  }
+  return padded * 2 > all && padded >= 2;
+}
+
 void find_habits(Work& work, Survey& found) {
   const plan::Plan& plan = work.file().plan;
   std::vector<std::vector<std::uint32_t>> rows_by_rule(plan.rules.size());
@@ -26,8 +44,16 @@ void find_habits(Work& work, Survey& found) {
     if (fault.kind == Fault::Kind::rule)
       rows_by_rule[fault.subject].push_back(work.view(fault).index());
   }
+  const bool padded = pads_fields(work);
   for (plan::RuleId id = 0; id < plan.rules.size(); ++id) {
     const plan::Rule& rule = plan.rules[id];
+    if (padded && !rule.columns.empty() && rule.timing == plan::Timing::row) {
+      found.habits[id] = {{Message("the fields of this file have spaces around them"),
+                           Message("set trim = true, if those are not data")},
+                          has_outer_space,
+                          true};
+      continue;
+    }
     if (rows_by_rule[id].size() < 2 || rule.columns.empty()) continue;
     checks::Sample sample;
     for (const Cell& cell :

@@ -1,5 +1,6 @@
-// A batch's share of each count and sum, and the rules that can be settled from those shares.
+// A batch's share of each count and sum.
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "engine/inspect.hpp"
@@ -60,15 +61,17 @@ class Adder {
   void add_each(std::size_t count, RowOf row_of, AmountOf amount_of) {
     for (std::size_t i = 0; i < count && row_of(i) < listed_rows_; ++i)
       remember(row_of(i), amount_of(i));
-    if (stretches_.starts.size() * 16 > count) {
+    if (stretches_.starts.size() * 16 > count || host_rows_ != nullptr) {
       for (std::size_t i = 0; i < count; ++i) at(row_of(i)) = at(row_of(i)) + amount_of(i);
       return;
     }
     for (std::size_t i = 0; i < count;) {
-      Decimal* const total = &at(row_of(i));
-      Decimal sum = *total;
-      for (; i < count && &at(row_of(i)) == total; ++i) sum = sum + amount_of(i);
-      *total = sum;
+      const std::uint32_t stretch = stretch_of_[row_of(i)];
+      const std::uint32_t end =
+          stretch < stretches_.starts.size() ? stretches_.starts[stretch] : kNone;
+      Sum sum(totals_[stretch]);
+      for (; i < count && row_of(i) < end; ++i) sum.add(amount_of(i));
+      totals_[stretch] = sum.total();
     }
   }
 
@@ -164,28 +167,6 @@ class Adder {
   const std::uint32_t* host_rows_ = nullptr;
 };
 
-/// Rows whose group opened and closed in this batch, so that their totals are complete.
-class ClosedRows : public RowInputs {
- public:
-  ClosedRows(const Work& work, std::span<const std::uint32_t> rows, std::uint32_t extent)
-      : RowInputs(work.typed, rows),
-        rows_(rows),
-        extent_(work.file().layout_plan().extents[extent]),
-        stretches_(work.extents[extent]) {}
-
-  void read(const spec::Expression& leaf, std::span<spec::Value> values) override {
-    if (leaf.op != Op::aggregate) return RowInputs::read(leaf, values);
-    const auto& totals = stretches_.totals[extent_.index_of(*leaf.aggregate)];
-    for (std::size_t i = 0; i < rows_.size(); ++i)
-      values[i] = spec::Value::of(totals[stretches_.of_row[rows_[i]]]);
-  }
-
- private:
-  std::span<const std::uint32_t> rows_;
-  const plan::Extent& extent_;
-  const Stretches& stretches_;
-};
-
 }  // namespace
 
 void add_up(Work& work, const plan::Extent& extent, Stretches& stretches) {
@@ -200,7 +181,7 @@ void add_up(Work& work, const plan::Extent& extent, Stretches& stretches) {
   for (std::size_t i = 0; i < extent.totals.size(); ++i) {
     RawVector<Decimal>& totals = stretches.totals[i];
     totals.resize(stretches.starts.size() + 1);
-    std::ranges::fill(totals, Decimal::of(0));
+    std::memset(totals.data(), 0, totals.size() * sizeof(Decimal));  // Zero bytes are an exact 0.
     Adder(work, stretches, to_u32(i),
           &stretches == &work.record_stretches ? 0 : kMostExplained / extent.totals.size())
         .add(*extent.totals[i]);
@@ -211,30 +192,6 @@ void add_up(Work& work, const plan::Extent& extent, Stretches& stretches) {
     }
   }
   if (!stretches.starts.empty()) std::ranges::stable_sort(stretches.shares, {}, &Share::stretch);
-}
-
-void screen_group_rule(Work& work, plan::RuleId id) {
-  const plan::Rule& rule = work.file().plan.rules[id];
-  thread_local std::vector<std::uint32_t> closed;
-  for (std::uint32_t extent = 0; extent < work.extents.size(); ++extent) {
-    if (std::ranges::find(rule.extent_at, extent) == rule.extent_at.end()) continue;
-    const Stretches& stretches = work.extents[extent];
-    closed.clear();
-    for (const std::uint32_t row : work.columns[rule.table].all()) {
-      if (rule.extent_at[work.typed.states[row]] != extent) continue;
-      const std::uint32_t stretch = stretches.of_row[row];
-      if (stretch == 0 || stretch == stretches.starts.size() || rule.totals_by_key) {
-        work.faults.push_back({row, Fault::Kind::pending, id});
-      } else {
-        closed.push_back(row);
-      }
-    }
-    ClosedRows inputs(work, closed, extent);
-    const spec::Values verdicts = evaluate(*rule.condition, inputs, work.scratch);
-    for (std::size_t i = 0; i < closed.size(); ++i) {
-      if (verdicts[i].objects()) work.faults.push_back({closed[i], Fault::Kind::pending, id});
-    }
-  }
 }
 
 }  // namespace flatproof::engine

@@ -33,8 +33,9 @@ std::shared_ptr<const TypedBatch> keep_row(const TypedBatch& from, std::uint32_t
   kept->rows_before_of[table] = view.row_in_table() - 1;
   kept->rows_before = view.row_number() - 1;
   kept->records_before = view.records_so_far();
-  kept->sound.push_back(from.sound.empty() ? settle_shape(*kept, 0) : from.sound[row]);
-  if (from.sound.empty() && kept->sound[0] != 0 && is_misread({*kept, 0})) kept->sound[0] = 0;
+  // A row that is kept as it is typed has not been checked yet.
+  kept->sound.push_back(from.sound.empty() ? 1 : from.sound[row]);
+  if (from.sound.empty() && (!settle_shape(*kept, 0) || is_misread({*kept, 0}))) kept->sound[0] = 0;
 
   for (std::size_t link = 0; link < from.link_count(); ++link) {
     std::uint32_t value =

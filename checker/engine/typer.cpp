@@ -17,6 +17,7 @@ Typer::Typer(const File& file)
     : file_(file),
       states_(file.layout().structure.states),
       plan_(file.layout_plan()),
+      settled_moves_(states_.size()),
       links_of_(file.spec().tables.size()),
       links_(plan_.links.size(), TypedBatch::kNoRow),
       link_depths_(links_.size()),
@@ -25,6 +26,15 @@ Typer::Typer(const File& file)
       rows_of_(file.spec().tables.size()) {
   for (std::uint32_t link = 0; link < links_.size(); ++link)
     links_of_[plan_.links[link].table].push_back(link);
+}
+
+/// This is a loop over every row on one thread, so the usual move is looked up and inlined.
+[[gnu::flatten]] void Typer::type_each() {
+  for (std::uint32_t row = 0, size = work_->size(); row < size; ++row) {
+    const read::Batch& batch = work_->typed.batch;
+    const Move* settled = settled_moves_[state_][to_byte(batch.buffer[batch.rows[row].begin])];
+    settled != nullptr ? enter(row, *settled) : type(row);
+  }
 }
 
 void Typer::run(Work& work) {
@@ -48,7 +58,7 @@ void Typer::run(Work& work) {
       !table.has_marker() && table.variants.empty()) {
     type_all_alike();
   } else {
-    for (std::uint32_t row = 0; row < work.size(); ++row) type(row);
+    type_each();
     carry_links();
   }
 
@@ -70,16 +80,21 @@ void Typer::type_all_alike() {
   if (states_[state_].role == Role::root) typed.roots = rows;
 }
 
-void Typer::type(std::uint32_t row) {
+[[gnu::noinline]] void Typer::type(std::uint32_t row) {
+  const read::Row& text = work_->typed.batch.rows[row];
+  const Move*& settled = settled_moves_[state_][to_byte(work_->typed.batch.buffer[text.begin])];
   const Move* chosen = nullptr;
+  bool first_byte_decides = true;
   for (const Move& move : states_[state_].moves) {
+    first_byte_decides &= markers_.is_decided_by_first_byte(states_[move.to].table, row);
     if (!markers_.matches(states_[move.to].table, row)) continue;
     if (chosen != nullptr) return enter(row, *best_of_several(row));
     chosen = &move;
   }
-  if (file_.framing.row_length > 0 &&
-      work_->typed.batch.rows[row].width != file_.framing.row_length &&
-      enter_with_moved_marker(row, chosen)) {
+  if (first_byte_decides) {
+    settled = chosen;
+  } else if (file_.framing.row_length > 0 && text.width != file_.framing.row_length &&
+             enter_with_moved_marker(row, chosen)) {
     return;
   }
   if (chosen == nullptr) return recover(row);
@@ -252,11 +267,18 @@ void Typer::set_link(std::uint32_t link, std::uint32_t value) {
 }
 
 void Typer::carry_links() {
+  const auto is_in_batch = [&](std::uint32_t link) {
+    return plan_.links[link].kind != LinkKind::sequence && links_[link] >= TypedBatch::kFirstRow;
+  };
   for (std::uint32_t link = 0; link < links_.size(); ++link) {
-    if (plan_.links[link].kind == LinkKind::sequence || links_[link] < TypedBatch::kFirstRow)
-      continue;
-    carried_[link] = keep_row(work_->typed, links_[link] - TypedBatch::kFirstRow, false);
-    links_[link] = TypedBatch::kCarried;
+    if (!is_in_batch(link)) continue;
+    const std::uint32_t value = links_[link];
+    const auto kept = keep_row(work_->typed, value - TypedBatch::kFirstRow, false);
+    for (std::uint32_t same = link; same < links_.size(); ++same) {
+      if (!is_in_batch(same) || links_[same] != value) continue;
+      carried_[same] = kept;
+      links_[same] = TypedBatch::kCarried;
+    }
   }
 }
 

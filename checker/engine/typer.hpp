@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -32,6 +33,7 @@ class Typer {
   using Move = spec::Structure::Move;
 
   void type_all_alike();
+  void type_each();
   void type(std::uint32_t row);
   const Move* best_of_several(std::uint32_t row);
   bool fits(TableId table, std::uint32_t row);
@@ -47,7 +49,8 @@ class Typer {
   const File& file_;
   const std::vector<spec::Structure::State>& states_;
   const plan::LayoutPlan& plan_;
-  std::vector<std::vector<std::uint32_t>> links_of_;  // by table
+  std::vector<std::array<const Move*, 256>> settled_moves_;  // by state and first byte, once seen
+  std::vector<std::vector<std::uint32_t>> links_of_;         // by table
 
   std::vector<std::uint32_t> links_;      // what the next row will see
   std::vector<std::size_t> link_depths_;  // a link lasts while this many groups stay open

@@ -77,9 +77,7 @@ class Nfa {
       case Regex::Kind::characters:
         return add_node({&regex.ranges, {then}});
       case Regex::Kind::sequence:
-        for (auto part = regex.parts.rbegin(); part != regex.parts.rend(); ++part) {
-          then = add(*part, then);
-        }
+        for (std::size_t i = regex.parts.size(); i-- > 0;) then = add(regex.parts[i], then);
         return then;
       case Regex::Kind::choice: {
         Subset options;

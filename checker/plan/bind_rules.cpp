@@ -79,6 +79,7 @@ class Binder {
     rule.table = table;
     rule.columns = columns;
     rule.severity = source.severity;
+    rule.is_on_grouped_root = spec_.table(table).origin == spec::Origin::grouped;
     if (!columns.empty()) {
       rule.label = spec_.table(table).columns[columns[0]].name;
     } else if (!source.columns.empty()) {

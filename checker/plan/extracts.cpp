@@ -40,7 +40,8 @@ void read_extract(const spec::Extract& extract, const std::string* heading, Text
   if (const auto& problem = document.wrong_encoding())
     refuse(extract, problem->line, problem->wording);
   read::Header header;
-  if (heading != nullptr) header = read_header(document, {.headings = {*heading}, .widths = {}});
+  if (heading != nullptr)
+    header = read_header(document, {.headings = {*heading}, .widths = {}, .is_extract = true});
   for (const read::Problem& problem : header.problems) {
     if (problem.severity == Severity::error) refuse(extract, problem.line, problem.wording);
   }

@@ -130,7 +130,7 @@ Plan::Plan(spec::Spec loaded)
     } else if (rule.timing == Timing::key) {
       unique_rules.push_back(id);
       for (const ColumnId column : rule.columns) revisit(*this, rule.table, column);
-    } else if (spec.table(rule.table).origin == spec::Origin::grouped) {
+    } else if (rule.is_on_grouped_root) {
       for (const TableId member : tables[rows_table(spec, rule.table)].family)
         tables[member].rules.push_back(id);
     } else {

@@ -37,6 +37,7 @@ struct Rule {
   std::string label;  // what findings give as the column
   Severity severity = Severity::error;
   Timing timing = Timing::row;
+  bool is_on_grouped_root = false;  // it runs on every row, and counts for a record's first
   bool totals_by_key = false;
   bool judges_repairs = false;  // an error that one row can be asked about by itself
   const spec::Expression* counter =

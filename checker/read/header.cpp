@@ -136,7 +136,7 @@ class Matcher {
       other.separator = separator;
       if (score(first_rows(document_, other, kRowsSearched)) < needed) continue;
       report(Severity::error, rows[0],
-             {Message("the file is separated by {}, but the layout says {}", toml_string(separator),
+             {Message("the file is separated by {}, but the spec says {}", toml_string(separator),
                       toml_string(framing_.separator)),
               Message("set separator = {}, or have the file saved with {}", toml_string(separator),
                       toml_string(framing_.separator))},
@@ -193,7 +193,8 @@ class Matcher {
   }
 
   [[nodiscard]] Wording describe_missing(const FirstRow& row, const Names& unknown) const {
-    if (names_found(row) == 0) {
+    if (names_found(row) == 0 && !expected_.is_extract &&
+        nearest(expected_.headings[0], unknown).empty()) {
       return {Message("the first row does not name the columns; expected {}",
                       listed(expected_.headings, "and")),
               Message("if the file has no header row, set header_row = false")};
@@ -206,11 +207,13 @@ class Matcher {
     // With few names right, the row may be data that happens to hold one.
     const bool sensitive =
         hides_names_ || (expected_.has_sensitive && names_found(row) * 2 < index_.size());
+    // What is nearly a column's name is no secret.
+    const std::string near = nearest(missing[0], unknown);
     const bool lone = missing.size() == 1 && unknown.size() == 1;
-    const std::string renamed = lone ? unknown[0] : nearest(missing[0], unknown);
-    if (!renamed.empty()) {
-      return {message, Message("if `{0}` is {1}, give that column heading = \"{0}\"",
-                               Datum(renamed, sensitive), missing[0])};
+    if (!expected_.is_extract && (lone || !near.empty())) {
+      const Datum renamed = near.empty() ? Datum(unknown[0], sensitive) : Datum(near, false);
+      return {message,
+              Message("if `{0}` is {1}, give that column heading = \"{0}\"", renamed, missing[0])};
     }
     return {message, unknown.empty()
                          ? Message()

@@ -13,6 +13,7 @@ struct ExpectedStart {
   Names headings;                   // of the table that a header row names, in order
   std::vector<std::size_t> widths;  // the field counts that its rows may have; empty if they vary
   bool has_sensitive = false;
+  bool is_extract = false;
 };
 
 /// What it does start with.

@@ -52,10 +52,14 @@ class Reader {
       special_[to_byte(c)] = true;
     }
     for (bool continues = false;;) {
+      skip_padding();
       const std::size_t begin = at_;
       const std::size_t value_begin = row_.values.size();
       if (at_quote() && !quoted_part()) return false;
+      const std::size_t quoted_end = row_.values.size();
       unquoted_part();
+      while (framing_.trims && row_.values.size() > quoted_end && row_.values.back() == ' ')
+        row_.values.pop_back();
       row_.fields.push_back({begin, at_, row_.values.size(), std::exchange(continues, false)});
       if (!at_row_end() && !at_next_row()) {
         at_ += framing_.separator.size();
@@ -164,6 +168,10 @@ class Reader {
     at_ = end;
   }
 
+  void skip_padding() {
+    while (framing_.trims && rest().starts_with(' ') && !at_field_end()) ++at_;
+  }
+
   void unquoted_part() {
     for (take_ordinary(); !at_field_end(); take_ordinary()) {
       if (at_quote()) note(Damage::stray_quote, at_);
@@ -185,12 +193,14 @@ class Reader {
       take();
       take_ordinary();
     }
+    const std::size_t closing = at_ - 1;
+    if (closed) skip_padding();
     if (!is_last_ && at_ <= spec::kLongestRow && text_.size() - at_ < longest_mark()) return false;
     if (closed && at_field_end()) return true;
 
     const std::string_view quoted = text_.substr(opening, at_ - opening);
     if (closed && count_line_ends(quoted, framing_) == 0) {
-      note(Damage::text_after_quote, at_ - 1);
+      note(Damage::text_after_quote, closing);
       return true;
     }
     // The quote that "closed" it on a later line is most likely the opening of a sound field.

@@ -227,7 +227,8 @@ HWY_EXPORT(scan);
 
 bool can_scan(const spec::Framing& framing) {
   return framing.line_end == spec::LineEnd::usual && framing.separator.size() <= 1 &&
-         framing.row_end_mark.empty() && framing.continuation.empty() && framing.row_starts.empty();
+         !framing.trims && framing.row_end_mark.empty() && framing.continuation.empty() &&
+         framing.row_starts.empty();
 }
 
 void scan_rows(Batch& batch, const spec::Framing& framing) {

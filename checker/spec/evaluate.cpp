@@ -1,7 +1,7 @@
 #include "spec/evaluate.hpp"
 
+#include <algorithm>
 #include <array>
-#include <utility>
 
 #include "pattern/pattern.hpp"
 #include "spec/functions.hpp"
@@ -30,35 +30,29 @@ int compare_text(std::string_view left, std::string_view right) {
   return order;
 }
 
-/// Which way a comparison goes cannot be predicted, so the usual cases have no branch.
-template <bool IsText>
-unsigned outcome(const Value& left, const Value& right) {
-  const auto as_bit = [](auto first, auto second) {
-    return 1U << (static_cast<unsigned>(first >= second) + static_cast<unsigned>(first > second));
-  };
-  if constexpr (IsText) return as_bit(compare_text(left.text(), right.text()), 0);
-  const Decimal first = left.number();
-  const Decimal second = right.number();
-  const auto small = static_cast<std::int64_t>(first.units);
-  const auto other_small = static_cast<std::int64_t>(second.units);
-  if (small == first.units && other_small == second.units &&
-      (first.scale == second.scale || other_small == 0)) [[likely]] {
-    return as_bit(small, other_small);
-  }
-  return first < second ? Expression::kLess
-                        : (first == second ? Expression::kEqual : Expression::kGreater);
+/// Which way a comparison goes cannot be predicted, so this is no branch.
+template <typename T>
+bool is_wanted(T left, T right, unsigned wanted) {
+  return ((wanted >> (static_cast<unsigned>(left >= right) + static_cast<unsigned>(left > right))) &
+          1U) != 0;
 }
 
 template <bool IsText>
 void compare(Values left, Values right, unsigned wanted, std::span<Value> out) {
+  const Value* first = left.data;
+  const Value* second = right.data;
   for (Value& result : out) {
-    const Value& first = *std::exchange(left.data, left.data + left.step);
-    const Value& second = *std::exchange(right.data, right.data + right.step);
-    if (first.known() && second.known()) [[likely]] {
-      result = Value::of_truth((outcome<IsText>(first, second) & wanted) != 0);
+    if (first->is_like(*second)) [[likely]] {
+      result = Value::of_truth(
+          IsText ? is_wanted(compare_text(first->text(), second->text()), 0, wanted)
+                 : is_wanted(first->number().units, second->number().units, wanted));
+    } else if (first->known() && second->known()) {
+      result = Value::of_truth(is_wanted(first->number(), second->number(), wanted));
     } else {
-      result = worse(first, second);
+      result = worse(*first, *second);
     }
+    first += left.step;
+    second += right.step;
   }
 }
 
@@ -93,7 +87,12 @@ class Evaluator {
       const Values first = at(height, node.operands[0]);
       if (first.step == 0) std::ranges::fill(out, Value(first[0]));
       for (const Expression& operand : std::span(node.operands).subspan(1)) {
-        join(at(height + 1, operand), node.op == Op::any, out);
+        const bool decisive = node.op == Op::any;
+        if (std::ranges::all_of(out, [=](const Value& value) {
+              return value.known() && value.is_true() == decisive;
+            }))
+          break;
+        join(at(height + 1, operand), decisive, out);
       }
     } else if (node.op == Op::is_in) {
       membership(height, node, out);

@@ -10,8 +10,8 @@
 #include "spec/value.hpp"
 
 // Expressions are evaluated a node at a time over many rows, which leaves nothing to interpret in
-// the inner loops. Nothing has side effects and a failure is a value, so `and`, `or` and `if` need
-// not skip anything: they only choose. One row is the same code, with a count of one.
+// the inner loops. Nothing has side effects and a failure is a value, so `and`, `or` and `if` may
+// work out both sides and then choose. One row is the same code, with a count of one.
 namespace flatproof::spec {
 
 /// What an expression can see from one row or record.

@@ -7,7 +7,7 @@
 
 namespace flatproof::spec {
 
-inline constexpr std::uint32_t kLongestRow = 8U << 20U;  // bytes
+inline constexpr std::size_t kLongestRow = 8U << 20U;  // bytes
 
 enum class Format : std::uint8_t { delimited, fixed };
 enum class Units : std::uint8_t { characters, bytes };
@@ -35,6 +35,7 @@ struct Framing {
   std::string separator = ",";
   std::optional<char> quote = '"';
   std::optional<char> escape;
+  bool trims = false;  // spaces around a field are not data
   bool header_row = false;
   bool allows_extra_columns = false;
   std::string row_end_mark;  // may close each line, and is no part of the last field

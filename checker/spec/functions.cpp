@@ -24,8 +24,9 @@ struct In {
 
 /// Makes a loop over many rows out of `Body`, which deals with one.
 template <std::size_t Count, typename Body>
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): only from an array does a braced list give its size.
 Function define(std::string_view name, const Type (&parameters)[Count], Type result,
-                Body /*body*/) {  // NOLINT(*-c-arrays)
+                Body /*body*/) {
   const auto loop =
       [](const Values* given, std::span<Value> results, Scratch& scratch) __attribute__((flatten)) {
     std::array<Values, Count> arguments;
@@ -111,16 +112,12 @@ Value fold_digits(std::string_view digits, Step step) {
 Value weighted_sum(In in) {
   const std::string_view weights = in[1].text();
   if (weights.empty()) return Value::failure("there are no weights");
-  std::size_t next = 0;
-  unsigned highest = 0;
-  const Value sum =
-      fold_digits(in[0].text(), [&](std::uint64_t total, std::size_t /*index*/, unsigned digit) {
-        const auto weight = static_cast<unsigned>(weights[next] - '0');
-        next = next + 1 == weights.size() ? 0 : next + 1;
-        highest = std::max(highest, weight);
-        return total + std::uint64_t{digit} * weight;
-      });
-  return highest > 9 ? Value::failure("weights must be digits") : sum;
+  if (!std::ranges::all_of(weights, is_digit)) return Value::failure("weights must be digits");
+  const auto* next = weights.begin();
+  return fold_digits(in[0].text(), [&](std::uint64_t total, std::size_t /*index*/, unsigned digit) {
+    if (next == weights.end()) next = weights.begin();
+    return total + std::uint64_t{digit} * static_cast<unsigned>(*next++ - '0');
+  });
 }
 
 Value tens_complement(const Value& sum) {

@@ -10,7 +10,8 @@ void add_extracts(Spec& spec, const Node& document) {
   const Node* extracts = document.find("extracts");
   if (extracts == nullptr) return;
   for (const Node& node : extracts->entries()) {
-    node.allow_only({"file", "separator", "quote", "escape", "encoding", "skip_lines", "comment"});
+    node.allow_only(
+        {"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines", "comment"});
     const Node& file = node.get("file");
     Extract extract{node.key, file.path(), file.place, read_framing(node, Format::delimited)};
     extract.framing.header_row = true;

@@ -76,7 +76,7 @@ Padding read_padding(const Node& node, const Column& column) {
   }
   const Node* pad = node.find("pad");
   if (pad == nullptr || pad->text() == " ") return padding;
-  if (pad->scalar != "0") pad->fail("`pad` is \" \" or \"0\"");
+  if (pad->scalar != "0") pad->fail(R"(`pad` is " " or "0")");
   return Padding::none;
 }
 

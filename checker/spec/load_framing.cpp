@@ -9,7 +9,7 @@ namespace flatproof::spec {
 namespace {
 
 std::string read_encoding(const Node& node) {
-  const std::string name = to_lower(node.name());
+  std::string name = to_lower(node.name());
   if (name == "utf-8" || name == "utf8") return "utf-8";
   // A suffix such as //IGNORE would have iconv drop bytes in silence.
   iconv_t converter = iconv_open("UTF-8", name.substr(0, name.find('/')).c_str());
@@ -76,6 +76,7 @@ void read_dialect(const Node& document, Framing& framing) {
   if (framing.quote && !framing.row_end_mark.empty()) {
     document.get("row_end_mark").fail("`row_end_mark` needs quote = \"\"");
   }
+  framing.trims = document.flag("trim");
   framing.header_row = document.flag("header_row");
   framing.allows_extra_columns = document.flag("extra_columns");
 }
@@ -106,8 +107,8 @@ Framing read_framing(const Node& document, Format format) {
     read_dialect(document, framing);
   } else {
     refuse_keys(document,
-                {"separator", "quote", "escape", "header_row", "extra_columns", "row_end_mark",
-                 "continuation", "loose_lines"},
+                {"separator", "quote", "escape", "header_row", "trim", "extra_columns",
+                 "row_end_mark", "continuation", "loose_lines"},
                 "delimited");
     framing.separator.clear();
     framing.quote.reset();

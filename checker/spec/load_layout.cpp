@@ -202,12 +202,12 @@ LayoutId add_layout(Draft& draft, Node document) {
        "quote",         "escape",       "header_row",     "extra_columns", "row_length",
        "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
        "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
-       "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length"});
+       "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
+       "trim"});
   const Node* format = document.find("format");
   if (format == nullptr) {
-    document.fail(
-        "a spec needs `format` or `layout`",
-        "a layout has format = \"delimited\" or \"fixed\"; a rule set names its `layout`");
+    document.fail("a spec needs `format` or `layout`",
+                  R"(a layout has format = "delimited" or "fixed"; a rule set names its `layout`)");
   }
   Layout layout;
   layout.place = format->place;

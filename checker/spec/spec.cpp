@@ -39,10 +39,6 @@ TableId Spec::table_named(const Node& wanted) const {
   return to_u32(wanted.index_in(names, "table"));
 }
 
-TableId Spec::placed(TableId id) const {
-  return tables[tables[id].origin == Origin::file ? id : tables[id].host].base;
-}
-
 bool Spec::shares_rows(TableId left, TableId right) const {
   const auto source = [&](TableId id) { return tables[id].is_embedded() ? id : placed(id); };
   return source(left) == source(right);

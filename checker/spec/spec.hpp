@@ -124,7 +124,9 @@ struct Spec {
   [[nodiscard]] TableId table_named(const Node& wanted) const;
 
   /// The table that stands in the structure for rows of `id`: its base, or its host's.
-  [[nodiscard]] TableId placed(TableId id) const;
+  [[nodiscard]] TableId placed(TableId id) const {
+    return tables[tables[id].origin == Origin::file ? id : tables[id].host].base;
+  }
 
   /// Whether one row serves both tables: a variant and its base, a grouped root and its host.
   [[nodiscard]] bool shares_rows(TableId left, TableId right) const;

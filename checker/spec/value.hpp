@@ -48,6 +48,12 @@ class Value {
     return (static_cast<unsigned>(known()) & static_cast<unsigned>(low_ != 0)) != 0;
   }
 
+  /// Whether both are known, and are text or numbers of one scale: one comparison, for inner loops.
+  [[nodiscard]] bool is_like(const Value& other) const {
+    return (static_cast<std::uint32_t>(scale_ ^ other.scale_) | static_cast<std::uint32_t>(state_) |
+            static_cast<std::uint32_t>(other.state_)) == 0;
+  }
+
   /// As a condition: whether it is false, or cannot be worked out.
   [[nodiscard]] bool objects() const { return known() ? low_ == 0 : failed(); }
 

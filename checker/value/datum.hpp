@@ -39,13 +39,17 @@ class Datum {
   std::string text_;
 };
 
+class Message;
+
+template <typename T>
+inline constexpr bool kHoldsData = std::is_same_v<T, Datum> || std::is_same_v<T, Message>;
+
+/// An argument of a message, as it is formatted.
+template <typename T>
+using Shown = std::conditional_t<kHoldsData<T>, std::string, const T&>;
+
 /// A sentence that may quote data, ready to be shown with values or with shapes.
 class Message {
-  template <typename T>
-  static constexpr bool kHoldsData = std::is_same_v<T, Datum> || std::is_same_v<T, Message>;
-  template <typename T>
-  using Shown = std::conditional_t<kHoldsData<T>, std::string, const T&>;
-
  public:
   Message() = default;
 

@@ -75,6 +75,34 @@ enum class Rounding : std::uint8_t { half_away_from_zero, down, up };
   return std::is_eq(left <=> right);
 }
 
+/// Adds up many numbers. Those of one scale that fit 64 bits, as amounts do, cannot overflow 128
+/// and need no checks.
+class Sum {
+ public:
+  explicit Sum(const Decimal& start) : rest_(start) {}
+
+  void add(const Decimal& number) {
+    const auto units = static_cast<std::int64_t>(number.units);
+    // A zero with fewer places fits too. Where zeros fall cannot be predicted, so this is no
+    // branch.
+    const bool fits_scale = std::max(number.scale, scale_ * static_cast<int>(units == 0)) == scale_;
+    if (units == number.units && fits_scale && number.exact()) [[likely]] {
+      units_ += units;
+    } else {
+      rest_ = total() + number;
+      units_ = 0;
+      scale_ = number.exact() ? number.scale : scale_;
+    }
+  }
+
+  [[nodiscard]] Decimal total() const { return rest_ + Decimal::of(units_, scale_); }
+
+ private:
+  Decimal rest_;
+  Int128 units_ = 0;
+  int scale_ = 0;
+};
+
 [[nodiscard]] Decimal abs(const Decimal& value);
 [[nodiscard]] Decimal round(const Decimal& value, int places, Rounding rounding);
 [[nodiscard]] std::string to_string(const Decimal& value);

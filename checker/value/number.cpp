@@ -147,7 +147,16 @@ Decimal parse_number(std::string_view text, const NumberFormat& format) {
 }
 
 void parse_numbers(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {
-  if (format.whole) {
+  // Codes, flags and check digits.
+  const auto is_tiny = [](const Cell& cell) {
+    return cell.size <= 2 && is_digit(cell.data[0]) && is_digit(cell.text().back());
+  };
+  if (format.whole && std::ranges::all_of(cells, is_tiny)) {
+    for (const Cell& cell : cells) {
+      const int tens = static_cast<int>(cell.size - 1) * (cell.data[0] - '0');
+      *numbers++ = Decimal::of(tens * 10 + (cell.text().back() - '0'), format.implied_places);
+    }
+  } else if (format.whole) {
     parse_each<true>(cells, format, numbers);
   } else {
     parse_each<false>(cells, format, numbers);

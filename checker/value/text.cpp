@@ -80,9 +80,14 @@ char32_t take_character(std::string_view& text) {
 }
 
 bool is_ascii(std::string_view text) {
-  std::uint8_t seen = 0;
-  for (const char c : text) seen |= to_byte(c);
-  return seen < 0x80;
+  std::array<std::uint64_t, 8> seen{};
+  for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {
+    for (std::size_t i = 0; i < seen.size(); ++i) seen[i] |= load_word(&text[8 * i]);
+  }
+  std::uint64_t all = 0;
+  for (const std::uint64_t word : seen) all |= word;
+  for (const char c : text) all |= to_byte(c);
+  return (all & each_byte(0x80)) == 0;
 }
 
 std::size_t valid_utf8_size(std::string_view text) {

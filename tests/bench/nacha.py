@@ -16,7 +16,9 @@ FILE_HEADER = (
 
 def routing_number(rdfi: int) -> str:
     digits = f"{rdfi:08}"
-    total = sum(int(digit) * weight for digit, weight in zip(digits, (3, 7, 1, 3, 7, 1, 3, 7)))
+    total = sum(
+        int(digit) * weight for digit, weight in zip(digits, (3, 7, 1, 3, 7, 1, 3, 7))
+    )
     return f"{digits}{-total % 10}"
 
 
@@ -29,7 +31,10 @@ def batch_sizes(rng: random.Random, entries: int) -> Iterator[int]:
 
 def write_file(out: TextIO, megabytes: float) -> None:
     rng = random.Random(1)
-    banks = [(rdfi, routing_number(rdfi)) for rdfi in rng.sample(range(1_000_000, 33_000_000), 500)]
+    banks = [
+        (rdfi, routing_number(rdfi))
+        for rdfi in rng.sample(range(1_000_000, 33_000_000), 500)
+    ]
     entries = max(1, int(megabytes * 1e6 / ROW_BYTES / 1.1))
     # Large files get smaller amounts, so that the totals fit their twelve digits.
     amounts = range(1, min(500_000, 10**12 // (entries + 50)))
@@ -41,7 +46,9 @@ def write_file(out: TextIO, megabytes: float) -> None:
         rows: list[str] = []
         entry_hash = debits = credits = 0
         codes = rng.choices((22, 27, 32, 37), k=size)
-        for code, (rdfi, routing), amount in zip(codes, rng.choices(banks, k=size), rng.choices(amounts, k=size)):
+        for code, (rdfi, routing), amount in zip(
+            codes, rng.choices(banks, k=size), rng.choices(amounts, k=size)
+        ):
             trace += 1
             entry_hash += rdfi
             if code % 10 < 5:
@@ -57,7 +64,10 @@ def write_file(out: TextIO, megabytes: float) -> None:
             )
             if has_addenda:
                 rows.append(f"705{'INVOICE ' + serial:80}0001{serial}\n")
-        out.write(f"5200{'EXAMPLE COMPANY':36}{COMPANY_ID}PPD{'PAYMENTS':16}" f"250116   1{ODFI}{batches:07}\n")
+        out.write(
+            f"5200{'EXAMPLE COMPANY':36}{COMPANY_ID}PPD{'PAYMENTS':16}"
+            f"250116   1{ODFI}{batches:07}\n"
+        )
         out.write("".join(rows))
         out.write(
             f"8200{len(rows):06}{entry_hash % HASH_MODULUS:010}"

@@ -51,7 +51,9 @@ def make_data(kit: Path, root: Path, size: str, error_rate: float) -> Path:
     if not (folder / "expected.json").exists():
         options = [f"--rows={ROWS[size]}", f"--error-rate={error_rate}"]
         script = str(kit / "make_data.py")
-        subprocess.run([sys.executable, script, *options, f"--out={folder}"], check=True)
+        subprocess.run(
+            [sys.executable, script, *options, f"--out={folder}"], check=True
+        )
     for spec in HERE.glob("*.toml"):
         shutil.copy(spec, folder)
     return folder

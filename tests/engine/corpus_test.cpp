@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -126,7 +127,8 @@ TEST_CASE("the built-in layouts give the public files their verdicts") {
       const std::size_t arrow = file.reason.find("=> ");
       const std::string first = file.reason.substr(arrow == std::string::npos ? 0 : arrow + 3);
       if (file.verdict != "invalid" || !first.starts_with("record ")) continue;
-      const auto lines = split(read_file(file.path), '\n');
+      const auto lines =
+          split(absl::StrReplaceAll(read_file(file.path), {{"\r\r\n", "\n\n"}}), '\n');
       std::size_t line = 0;
       for (auto records = std::stoull(first.substr(7)); records > 0; ++line) {
         if (line >= lines.size() || !is_blank(lines[line])) --records;

@@ -77,6 +77,7 @@ std::vector<Framing> framings() {
   all[5].line_end = spec::LineEnd::custom;
   all[5].custom_line_end = "#\n";
   all[6].keeps_empty_rows = true;
+  all[6].trims = true;
   all[7].quote.reset();
   all[7].row_end_mark = "\\";
   all[7].continuation = "#,";
