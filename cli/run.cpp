@@ -22,8 +22,8 @@ void add_job_options(CLI::App& command, Job& job) {
   command
       .add_option("--fail-on", job.fail_on,
                   "The least severity that gives exit status 1 (default: error)")
-      ->transform(CLI::IsMember({"error", "warning", "never"}, CLI::ignore_case))
-      ->type_name("");
+      ->transform(CLI::IsMember({"error", "warning", "never"}, CLI::ignore_case).description(""))
+      ->type_name("error|warning|never");
   command
       .add_option("--max-findings", job.max_findings,
                   "List at most this many; counts stay complete")
@@ -46,8 +46,8 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
       *app.add_subcommand("check", "Check files against a layout and its rules");
   add_job_options(check_command, job);
   check_command.add_option("--format", format, "The report's form (default: text)")
-      ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case))
-      ->type_name("");
+      ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case).description(""))
+      ->type_name("text|json");
   check_command.footer("Example: flatproof check rules/workers.toml workers.csv --format json");
 
   CLI::App& convert_command =
@@ -55,8 +55,8 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
   add_job_options(convert_command, job);
   convert_command.add_option("--to", format, "The form of the rows")
       ->required()
-      ->transform(CLI::IsMember({"jsonl"}, CLI::ignore_case))
-      ->type_name("");
+      ->transform(CLI::IsMember({"jsonl"}, CLI::ignore_case).description(""))
+      ->type_name("jsonl");
   convert_command.footer("Example: flatproof convert layouts/payroll.toml payroll.dat --to jsonl");
 
   std::string code;
@@ -108,6 +108,8 @@ Exit run(std::vector<std::string> arguments, const Console& console) {
       complain(error, console);
     } catch (const std::bad_alloc&) {
       complain(Error("out of memory"), console);
+    } catch (const std::exception& error) {
+      complain(Error(error.what(), "this is a fault in flatproof; please report it"), console);
     }
     console.err.commit();
   } catch (const Error&) {

@@ -7,10 +7,8 @@ target_include_directories(flatproof_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(flatproof_tests PRIVATE flatproof_cli Catch2::Catch2 rapidcheck PkgConfig::hwy
                       PkgConfig::re2 nlohmann_json::nlohmann_json)
-if(NOT FLATPROOF_SANITIZE)
-  # The tests' own code is not worth the optimiser's time.
-  target_compile_options(flatproof_tests PRIVATE -O0)
-endif()
+# The tests' own code is not worth the optimiser's time.
+target_compile_options(flatproof_tests PRIVATE -O0)
 add_dependencies(flatproof_tests flatproof)
 target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_PROGRAM="$<TARGET_FILE:flatproof>")
 

@@ -1,7 +1,18 @@
+#include <algorithm>
+
 #include "checks/equality.hpp"
+#include "spec/functions.hpp"
 
 namespace flatproof::checks {
 namespace {
+
+/// Whether it is a count of rows, or several added together.
+bool counts_rows(const spec::Expression& total) {
+  if (total.aggregate)
+    return !total.aggregate->value && total.aggregate->over != spec::Aggregate::Over::group;
+  return total.function != nullptr && total.function->name == "+" &&
+         std::ranges::all_of(total.operands, counts_rows);
+}
 
 class ControlTotal : public Equality {
  public:
@@ -52,6 +63,7 @@ class ControlTotal : public Equality {
   /// The first explanation that fits exactly.
   [[nodiscard]] Message explain_sum(const Scope& row, const spec::Column& column,
                                     const Decimal& said, const Decimal& found) const {
+    if (counts_rows(expected())) return explain_count(said - found);
     if (said == -found) return Message("only the sign differs");
     for (const int factor : {100, 10, 1000}) {
       const Decimal larger = Decimal::of(factor);
@@ -110,8 +122,11 @@ class ControlTotal : public Equality {
 extern const Check kTrailerMismatch{
     .code = {"TRAILER_MISMATCH", "a control total disagrees with the rows",
              "A column whose `equals` holds a count or a sum states another figure than the rows "
-             "give. Rows were lost, added or changed on the way, so every record waits. A total is "
-             "not judged when one of its amounts cannot be read: that has a finding of its own."},
+             "give. Rows were "
+             "lost, added or changed on the way, so every record waits, unless the total belongs "
+             "to one record. A "
+             "total is not judged when one of its amounts cannot be read: that has a finding of "
+             "its own."},
     .subject = Subject::each_column,
     .parameter = "",
     .bind = bind<ControlTotal>,

@@ -134,15 +134,22 @@ class Matcher {
     for (const char* separator : {",", ";", "\t", "|", "~", "^", ":"}) {
       spec::Framing other = framing_;
       other.separator = separator;
-      if (score(first_rows(document_, other, kRowsSearched)) < needed) continue;
+      const std::vector<FirstRow> split = first_rows(document_, other, kRowsSearched);
+      if (score(split) < needed) continue;
+      const auto header = std::ranges::find_if(split, [&](auto& row) { return names_all(row); });
+      const FirstRow& first = framing_.header_row && header != split.end() ? *header : split[0];
+      const std::uint64_t titles =
+          &first == split.data() ? 0 : document_.line() + first.lines_before - 1;
       report(Severity::error, rows[0],
              {Message("the file is separated by {}, but the spec says {}", toml_string(separator),
                       toml_string(framing_.separator)),
-              Message("set separator = {}, or have the file saved with {}", toml_string(separator),
-                      toml_string(framing_.separator))},
+              Message("set separator = {}{}", toml_string(separator),
+                      titles > 0
+                          ? " and, for the title, skip_lines = " + std::to_string(titles)
+                          : ", or have the file saved with " + toml_string(framing_.separator))},
              codes::kWrongSeparator);
       header_.usable = false;
-      if (framing_.header_row) document_.skip(rows[0].end, rows[0].lines);
+      if (framing_.header_row) document_.skip(first.end, first.lines);
       return true;
     }
     return false;

@@ -179,6 +179,10 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
     }
     if (table.is_variant) {
       place_in_variant(table, source, std::move(column), item);
+      if (spec.layouts[table.layout].framing.header_row &&
+          table.columns.size() > spec.table(table.base).columns.size()) {
+        item.fail("under a header row, a variant cannot add columns");
+      }
     } else {
       table.columns.push_back(std::move(column));
       source.columns.push_back(item);

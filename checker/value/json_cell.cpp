@@ -19,7 +19,7 @@ std::string_view consume(json::value value, int depth) {
   const std::string_view token = trim(value.raw_json_token());
   switch (value.type()) {
     case json::json_type::string:
-      return value.get_string();
+      return value.get_string().value();
     case json::json_type::number:
       static_cast<void>(value.get_double().value());
       return token;

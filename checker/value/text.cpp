@@ -47,10 +47,10 @@ std::string change_case(std::string_view text, std::wint_t (*change)(std::wint_t
   std::string changed;
   while (!text.empty()) {
     const std::string_view before = text;
-    const auto character = static_cast<wchar_t>(change(take_character(text)));
+    const std::wint_t character = change(take_character(text));
     std::array<char, 8> bytes{};
     std::mbstate_t state{};
-    const std::size_t size = std::wcrtomb(bytes.data(), character, &state);
+    const std::size_t size = std::wcrtomb(bytes.data(), static_cast<wchar_t>(character), &state);
     const bool usable = character != kInvalidCharacter && size <= bytes.size();
     changed += usable ? std::string_view(bytes.data(), size)
                       : before.substr(0, before.size() - text.size());

@@ -205,10 +205,10 @@ void plant_misread(Planter& planter, const Delimited& file) {
   std::vector<Lines> rows = file.rows(planter.random, true);
   const std::size_t line = planter.random.below(rows.size() - 1);
   const std::size_t field = 1 + 2 * planter.random.below(3);
-  const Lines traps = file.has_escape ? Lines{"C:\\dir\\", "\"C:\\dir\\\"", "\"say \"\"hi\"\"\"",
-                                              "5\" pipe", "\"open"}
-                                      : Lines{"a\\" + file.separator + "b", "\"say \\\"hi\\\"\"",
-                                              "\"big\" pipe", "5\" pipe", "\"open"};
+  const Lines traps =
+      file.has_escape ? Lines{"C:\\dir\\", R"("C:\dir\")", R"("say ""hi""")", "5\" pipe", "\"open"}
+                      : Lines{"a\\" + file.separator + "b", R"("say \"hi\"")", "\"big\" pipe",
+                              "5\" pipe", "\"open"};
   rows[line][field] = planter.random.pick(traps);
   if (rows[line][field] == "\"open")
     rows[line + 1 + planter.random.below(rows.size() - line - 1)][1 + 2 * planter.random.below(3)] =
