@@ -67,9 +67,11 @@ class Number : public ColumnTest {
   }
 
   void find_failures(Rows& rows, RowList& failures) const override {
-    const Decimal* number = rows.numbers(column(), format_).data();
-    reject_cells(rows, failures,
-                 [&](const Cell&) { return (number++)->state != Decimal::State::unknown; });
+    const auto numbers = rows.numbers(column(), format_);
+    const auto cells = rows.filled(column());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      if (numbers[i].state == Decimal::State::unknown) failures.push_back(cells[i].row);
+    }
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -8,9 +8,13 @@
 
 namespace flatproof::engine {
 
-Pages::Pages(std::size_t bytes, bool huge) : mapped_(bytes + (huge ? kHugePage : 0)) {
+Pages::Pages(std::size_t bytes, Use use) {
+  const bool huge = use == Use::at_random && bytes >= kHugePage;
+  mapped_ = bytes + (huge ? kHugePage : 0);
+  // One call for all the pages of a block costs far less than a fault for each.
+  const int populate = !huge && bytes >= kHugePage ? MAP_POPULATE : 0;
   void* const mapping =
-      mmap(nullptr, mapped_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      mmap(nullptr, mapped_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
   start_ = mapping_ = mapping;
   if (!huge) return;

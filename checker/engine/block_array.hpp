@@ -2,17 +2,22 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <vector>
 
 namespace flatproof::engine {
 
-/// Zeroed memory straight from the system, in huge pages when it is large. With ordinary pages, a
-/// table of millions of keys spends more time in page faults and TLB misses than in lookups.
+/// Zeroed memory straight from the system.
 class Pages {
  public:
+  /// Memory that is used at random gets huge pages, or lookups would be mostly TLB misses. The rest
+  /// does not: a virtual machine hands its free huge pages back to its host, and they are slow to
+  /// get.
+  enum class Use : std::uint8_t { in_order, at_random };
+
   Pages() = default;
-  explicit Pages(std::size_t bytes, bool huge);
+  Pages(std::size_t bytes, Use use);
   ~Pages();
   Pages(Pages&& other) noexcept { swap(other); }
   Pages& operator=(Pages&& other) noexcept {
@@ -59,7 +64,7 @@ class BlockArray {
   /// A small file should touch little memory, so the first block starts small.
   void grow() {
     const bool is_first = blocks_.empty();
-    Pages block(is_first ? kFirstBytes : kHugePage, !is_first);
+    Pages block(is_first ? kFirstBytes : kHugePage, Pages::Use::in_order);
     if (!is_first && size_ < kPerBlock) {
       std::copy_n(blocks_[0].template as<T>(), size_, block.as<T>());
       blocks_.clear();

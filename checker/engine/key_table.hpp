@@ -18,7 +18,7 @@ class KeyTable {
   static constexpr std::uint32_t kAbsent = ~0U;
 
   /// How far ahead of its lookups a loop should call `prefetch`.
-  static constexpr std::size_t kPrefetchDistance = 24;
+  static constexpr std::size_t kPrefetchDistance = 40;
 
   KeyTable() { rebuild(kFirstBits); }
 
@@ -43,7 +43,7 @@ class KeyTable {
   }
 
  private:
-  static constexpr unsigned kFirstBits = 11;
+  static constexpr unsigned kFirstBits = 10;
 
   [[nodiscard]] std::uint32_t home(std::uint64_t hash) const {
     return static_cast<std::uint32_t>(hash >> 32U) & mask_;

@@ -80,7 +80,7 @@ void Merger::find_repeats(Work& work, std::size_t index) {
     if (only_first_rows && !records_.starts_record(work, row)) continue;
     const std::uint32_t key = keys.insert(list.keys[i], list.hashes[i]);
     if (key == lines.size()) {
-      lines.append() = batch.line(batch.rows[host_rows != nullptr ? host_rows[row] : row]);
+      lines.push_back(batch.line(batch.rows[host_rows != nullptr ? host_rows[row] : row]));
     } else {
       work.faults.emplace_back(work.fault_at(table, row, Fault::Kind::rule, id)).detail =
           lines[key];

@@ -32,7 +32,7 @@ class Merger {
  private:
   struct Seen {
     KeyTable keys;
-    BlockArray<std::uint64_t> lines;
+    LineList lines;
   };
 
   void find_repeats(Work& work, std::size_t index);

@@ -24,7 +24,7 @@ void Pipeline::release(Work* work) {
 
 void Pipeline::run(const Stages& stages) {
   // Starting threads takes longer than checking the first few batches.
-  constexpr int kBatchesAlone = 6;
+  constexpr int kBatchesAlone = 5;
   Work* work = acquire();
   bool more = true;
   for (int batch = 0; more && (batch < kBatchesAlone || threads_ == 1);
@@ -70,7 +70,7 @@ void Pipeline::run_in_parallel(const Stages& stages) {
 
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute([&] {
-    tbb::parallel_pipeline(2 * threads + 2, read & stage(kParallel, stages.frame) &
+    tbb::parallel_pipeline(2 * threads + 4, read & stage(kParallel, stages.frame) &
                                                 stage(kInOrder, stages.type) &
                                                 stage(kParallel, stages.check) & merge);
   });

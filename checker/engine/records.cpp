@@ -132,7 +132,7 @@ std::uint32_t Records::find_or_start(Work& work, std::size_t run) {
 }
 
 void Records::start_record(const Work& work, std::uint32_t row) {
-  lines_.append() = work.typed.batch.line(work.typed.batch.rows[row]);
+  lines_.push_back(work.typed.batch.line(work.typed.batch.rows[row]));
   for (TotalColumn& totals : totals_) totals.append();
   for (auto& values : values_) values.append();
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/key_table.hpp"
+#include "engine/line_list.hpp"
 #include "engine/recorder.hpp"
 #include "engine/total_column.hpp"
 #include "engine/work.hpp"
@@ -60,7 +61,7 @@ class Records {
 
   // By the id of the record's key.
   KeyTable keys_;
-  BlockArray<std::uint64_t> lines_;
+  LineList lines_;
   BlockArray<std::uint64_t> numbers_;  // among all records, where some have no key of their own
   std::vector<TotalColumn> totals_;
   std::vector<BlockArray<std::uint32_t>> values_;  // 1 + an id in `texts_`

@@ -47,8 +47,8 @@ HWY_INLINE Cell* drop_blanks(std::span<Cell> cells, Doubts doubts) {
 
 template <std::size_t Size, Padding Pad>
 Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
-  constexpr bool kKeepsStart = Pad == Padding::after || Pad == Padding::none;
-  constexpr bool kKeepsEnd = Pad == Padding::before || Pad == Padding::none;
+  constexpr bool kKeepsStart = Pad == Padding::after;
+  constexpr bool kKeepsEnd = Pad == Padding::before;
   const std::uint64_t all = ~0ULL >> (64 - std::min(span.width, 64U));
   const char* const text = rows.batch->buffer.data() + span.offset;
   Doubts doubts;
@@ -57,6 +57,8 @@ Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
     if (Size == 0 || start == RowSet::kIrregular) [[unlikely]] {
       const std::string_view field = unpadded(rows.batch->slice(rows.batch->rows[row], span), Pad);
       *next = {field.data(), to_u32(field.size()), row};
+    } else if constexpr (Pad == Padding::none) {
+      *next = {text + start, span.width, row};
     } else if constexpr (Size > 0) {
       // Padding that is not taken off counts as text, unless the field holds nothing else.
       const std::uint64_t used = all & ~mask_of<Size>(text + start, ' ');
@@ -83,7 +85,7 @@ Cell* cut_spans(const RowSet& rows, spec::Span span, Padding padding, Cell* cell
   if (padding == Padding::after) return cut_by_width<Padding::after>(rows, span, cells);
   if (padding == Padding::before) return cut_by_width<Padding::before>(rows, span, cells);
   if (padding == Padding::both) return cut_by_width<Padding::both>(rows, span, cells);
-  return cut_by_width<Padding::none>(rows, span, cells);
+  return cut_padded<64, Padding::none>(rows, span, cells);
 }
 
 Cell* cut_fields(const RowSet& rows, std::uint32_t field, Cell* cells) {

@@ -31,6 +31,10 @@ class Quotes {
   /// Clears the marks that are inside quotes. Returns the bytes that make their row not simple.
   HWY_INLINE std::uint64_t apply(std::uint64_t quotes, std::uint64_t line_ends,
                                  std::uint64_t& marks) {
+    if ((quotes | inside_ | after_closing_) == 0) {
+      after_mark_ = marks >> 63U;
+      return 0;
+    }
     const std::uint64_t inside = running_parity(quotes) ^ inside_;
     marks &= ~inside;
     const std::uint64_t closing = quotes & ~inside;

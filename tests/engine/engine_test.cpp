@@ -86,6 +86,16 @@ TEST_CASE("repeats are found among enough keys to grow every table, at any threa
         alone.everything());
 }
 
+TEST_CASE("a repeat names the line of the first, however far that is from the key before it") {
+  const plan::Plan plan = plan_of(
+      "format = 'delimited'\n[[table]]\nname = 'r'\ncolumns = ['id']\n[record]\nkey = 'id'");
+  const Checked checked = check(plan, {"a\nb\n" + std::string(70'000, '\n') + "c\nc\nb\n"});
+  CHECK(checked.findings.at(1).wording.message.text(Reveal::values) ==
+        "the key `c` is already on line 70003");
+  CHECK(checked.findings.at(2).wording.message.text(Reveal::values) ==
+        "the key `b` is already on line 2");
+}
+
 TEST_CASE("every truncation of a file with a trailer makes all its records wait") {
   const plan::Plan plan = example("payroll.toml");
   const std::string whole = fixture("payroll/payroll_extract.dat");
