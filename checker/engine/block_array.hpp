@@ -2,22 +2,18 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 #include <vector>
 
 namespace flatproof::engine {
 
-/// Zeroed memory straight from the system.
+/// Zeroed memory straight from the system. A large piece is mapped in one call, not a fault a page.
+/// Huge pages were slower: a virtual machine hands its free ones back to its host, and getting
+/// them again doubled the time of a file with eight million keys.
 class Pages {
  public:
-  /// Memory that is used at random gets huge pages, or lookups would be mostly TLB misses. The rest
-  /// does not: a virtual machine hands its free huge pages back to its host, and they are slow to
-  /// get.
-  enum class Use : std::uint8_t { in_order, at_random };
-
   Pages() = default;
-  Pages(std::size_t bytes, Use use);
+  explicit Pages(std::size_t bytes);
   ~Pages();
   Pages(Pages&& other) noexcept { swap(other); }
   Pages& operator=(Pages&& other) noexcept {
@@ -33,18 +29,17 @@ class Pages {
  private:
   void swap(Pages& other) noexcept;
 
-  void* mapping_ = nullptr;
-  std::size_t mapped_ = 0;
   void* start_ = nullptr;
+  std::size_t size_ = 0;
 };
 
-inline constexpr std::size_t kHugePage = 2U << 20U;
+inline constexpr std::size_t kBlockBytes = 1U << 20U;
 
 /// An array that grows a block at a time, and so never needs twice its size. New items are zeros.
 template <typename T>
 class BlockArray {
-  static_assert(std::is_trivially_copyable_v<T> && kHugePage % sizeof(T) == 0);
-  static constexpr std::size_t kPerBlock = kHugePage / sizeof(T);
+  static_assert(std::is_trivially_copyable_v<T> && kBlockBytes % sizeof(T) == 0);
+  static constexpr std::size_t kPerBlock = kBlockBytes / sizeof(T);
 
  public:
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -64,7 +59,7 @@ class BlockArray {
   /// A small file should touch little memory, so the first block starts small.
   void grow() {
     const bool is_first = blocks_.empty();
-    Pages block(is_first ? kFirstBytes : kHugePage, Pages::Use::in_order);
+    Pages block(is_first ? kFirstBytes : kBlockBytes);
     if (!is_first && size_ < kPerBlock) {
       std::copy_n(blocks_[0].template as<T>(), size_, block.as<T>());
       blocks_.clear();

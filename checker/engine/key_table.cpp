@@ -24,7 +24,7 @@ void KeyTable::grow() {
 void KeyTable::rebuild(unsigned bits) {
   const std::size_t bytes = sizeof(std::uint32_t) << bits;
   pages_ = Pages();
-  pages_ = Pages(bytes, Pages::Use::at_random);
+  pages_ = Pages(bytes);
   slots_ = pages_.as<std::uint32_t>();
   mask_ = (1U << bits) - 1;
   limit_ = mask_ / 2;

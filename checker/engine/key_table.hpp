@@ -43,7 +43,7 @@ class KeyTable {
   }
 
  private:
-  static constexpr unsigned kFirstBits = 10;
+  static constexpr unsigned kFirstBits = 11;
 
   [[nodiscard]] std::uint32_t home(std::uint64_t hash) const {
     return static_cast<std::uint32_t>(hash >> 32U) & mask_;
