@@ -45,6 +45,7 @@ HWY_INLINE Cell* drop_blanks(std::span<Cell> cells, Doubts doubts) {
   return next;
 }
 
+/// `Size` is how many bytes one mask covers; 0 for a column that is too wide for any.
 template <std::size_t Size, Padding Pad>
 Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
   constexpr bool kKeepsStart = Pad == Padding::after;
@@ -57,11 +58,11 @@ Cell* cut_padded(const RowSet& rows, spec::Span span, Cell* cells) {
     if (Size == 0 || start == RowSet::kIrregular) [[unlikely]] {
       const std::string_view field = unpadded(rows.batch->slice(rows.batch->rows[row], span), Pad);
       *next = {field.data(), to_u32(field.size()), row};
-    } else if constexpr (Pad == Padding::none) {
+    } else if (Pad == Padding::none) {
       *next = {text + start, span.width, row};
-    } else if constexpr (Size > 0) {
+    } else {
       // Padding that is not taken off counts as text, unless the field holds nothing else.
-      const std::uint64_t used = all & ~mask_of<Size>(text + start, ' ');
+      const std::uint64_t used = all & ~mask_of<std::max<std::size_t>(Size, 1)>(text + start, ' ');
       const auto first = kKeepsStart ? 0U : std::countr_zero(used) & 63U;
       const auto last = kKeepsEnd ? span.width - 1 : 63U ^ std::countl_zero(used | 1U);
       *next = {text + start + first, (last + 1 - first) * static_cast<unsigned>(used != 0), row};

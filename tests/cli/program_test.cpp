@@ -39,7 +39,7 @@ TEST_CASE("a failed write is never a pass") {
   }
 }
 
-TEST_CASE("--output appears whole or not at all, and never over an input") {
+TEST_CASE("an output file appears whole or not at all, and never over an input") {
   const Sandbox sandbox;
   const std::string spec = root() / "layouts" / "payroll.toml";
   fs::copy(root() / "fixtures" / "payroll", ".");
