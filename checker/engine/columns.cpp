@@ -92,13 +92,48 @@ spec::Values Columns::evaluate(const spec::Expression& expression) {
   return spec::evaluate(expression, *this, *scratch_);
 }
 
+bool Columns::is_of_this_table(const spec::Expression& leaf) const {
+  return leaf.op == Op::column &&
+         (leaf.column.table == table_ || !typed_->file->spec().table(leaf.column.table).is_variant);
+}
+
 void Columns::read(const spec::Expression& leaf, std::span<Value> values) {
-  const bool is_own_column =
-      leaf.op == Op::column && leaf.column.reach != spec::Reach::enclosing &&
-      (leaf.column.table == table_ || !typed_->file->spec().table(leaf.column.table).is_variant);
-  if (is_own_column && leaf.column.reach == spec::Reach::own) return read_own(leaf, values);
-  if (is_own_column && typed_->host == nullptr) return read_previous(leaf, values);
+  if (is_of_this_table(leaf)) {
+    if (leaf.column.reach == spec::Reach::own) return read_own(leaf, values);
+    if (leaf.column.reach == spec::Reach::previous && typed_->host == nullptr)
+      return read_previous(leaf, values);
+  }
   RowInputs(*typed_, rows_).read(leaf, values);
+}
+
+/// Arithmetic on a code of one or two bytes has few answers, so each is worked out once a batch.
+bool Columns::shortcut(const spec::Expression& node, std::span<Value> values) {
+  constexpr std::size_t kFewestRows = 256;
+  if (rows_.size() < kFewestRows || node.type == spec::Type::text) return false;
+  const spec::Expression* code = sole_input(node);
+  if (code == nullptr || node.operands[0].operands.empty() || !is_of_this_table(*code) ||
+      code->column.reach != spec::Reach::own)
+    return false;
+  const auto cells = filled(code->column.column);
+  if (cells.size() != rows_.size() || cells[0].size > 2) return false;
+
+  std::array<std::uint32_t, 256> keys{};
+  std::array<Value, 256> answers;
+  spec::Scratch scratch;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Cell& cell = cells[i];
+    if (cell.size > 2) return false;
+    const std::uint32_t first = to_byte(cell.data[0]);
+    const std::uint32_t last = to_byte(cell.text().back());
+    const std::uint32_t key = cell.size << 16U | first << 8U | last;
+    const std::size_t slot = (first * 10 + last) % keys.size();
+    if (keys[slot] != key) [[unlikely]] {
+      keys[slot] = key;
+      answers[slot] = spec::evaluate(node, RowView(*typed_, cell.row), scratch);
+    }
+    values[i] = answers[slot];
+  }
+  return true;
 }
 
 void Columns::read_own(const spec::Expression& leaf, std::span<Value> values) {

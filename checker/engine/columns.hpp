@@ -41,6 +41,7 @@ class Columns : public checks::Rows, public spec::Inputs {
 
   [[nodiscard]] std::size_t size() const override { return rows_.size(); }
   void read(const spec::Expression& leaf, std::span<spec::Value> values) override;
+  bool shortcut(const spec::Expression& node, std::span<spec::Value> values) override;
 
  private:
   struct Cut {
@@ -51,6 +52,7 @@ class Columns : public checks::Rows, public spec::Inputs {
   };
 
   Cut& cut(ColumnId id);
+  [[nodiscard]] bool is_of_this_table(const spec::Expression& leaf) const;
 
   void read_own(const spec::Expression& leaf, std::span<spec::Value> values);
   void read_previous(const spec::Expression& leaf, std::span<spec::Value> values);

@@ -14,10 +14,18 @@ namespace {
 constexpr int kMostMisses = 24;
 
 /// One failing column in a row of the right shape is most likely just a bad value.
-bool is_suspect(const RowView& row, std::size_t failing_columns) {
+bool is_suspect(const RowView& row, std::span<const plan::RuleId> failed) {
+  std::size_t columns = 0;
+  ColumnId last = kNone;
+  for (const plan::RuleId id : failed) {
+    const plan::Rule& rule = row.file().plan.rules[id];
+    if (rule.judges_repairs && !rule.columns.empty() && row.file().habit_of(id) == nullptr &&
+        std::exchange(last, rule.columns[0]) != rule.columns[0])
+      ++columns;
+  }
   if (!row.file().is_fixed(row.table()))
-    return failing_columns > 1 && row.row().damage == read::Damage::none;
-  return failing_columns > 1 || (failing_columns == 1 && looks_shifted(row));
+    return columns > 1 && row.row().damage == read::Damage::none;
+  return columns > 1 || (columns == 1 && looks_shifted(row));
 }
 
 /// People put a sum under the last row of a spreadsheet.
@@ -64,24 +72,18 @@ struct Suspect {
 std::vector<Suspect> suspects_in(Work& work) {
   const File& file = work.file();
   std::vector<Suspect> suspects;
+  std::vector<plan::RuleId> failed;
   std::sort(work.faults.begin(), work.faults.end());
   for (auto fault = work.faults.begin(); fault != work.faults.end();) {
     const RowView row(work.typed, fault->row);
     bool is_malformed = false;
-    std::size_t columns = 0;
-    ColumnId last = kNone;
+    failed.clear();
     for (; fault != work.faults.end() && fault->row == row.index(); ++fault) {
-      is_malformed |= fault->kind == Fault::Kind::malformed;
-      if (fault->kind != Fault::Kind::rule || fault->inner_table != kNone ||
-          file.habit_of(fault->subject) != nullptr)
-        continue;
-      const plan::Rule& rule = file.plan.rules[fault->subject];
-      if (rule.judges_repairs && !rule.columns.empty() &&
-          std::exchange(last, rule.columns[0]) != rule.columns[0])
-        ++columns;
+      is_malformed |= fault->kind == Fault::Kind::malformed && !row.sound();
+      if (fault->kind == Fault::Kind::rule && fault->inner_table == kNone)
+        failed.push_back(fault->subject);
     }
-    if (is_malformed || (columns > 0 && is_suspect(row, columns)))
-      suspects.push_back({row.index(), true});
+    if (is_malformed || is_suspect(row, failed)) suspects.push_back({row.index(), true});
   }
 
   // A quote that swallows rows and closes by luck may leave no symptom at all.
@@ -136,9 +138,9 @@ bool is_misread(const RowView& row) {
     return false;
   }
   trials.add(fields);
-  const std::size_t failing = trials.run(row.table_id())[0].size();
-  return (is_suspect(row, failing) || row.row().spans_lines) &&
-         find_cause(row, failing > 0, trials);
+  const bool fails = is_suspect(row, trials.failed_rules(row.table_id())[0]);
+  return (fails || may_hold_rows(row.typed().batch, row.row(), file.framing)) &&
+         find_cause(row, fails, trials);
 }
 
 }  // namespace flatproof::engine

@@ -31,7 +31,9 @@ void check_shapes(Work& work) {
       if ((row.width == width && row.damage == read::Damage::none && !row.mapped) ||
           settle_shape(typed, index))
         continue;
-      typed.sound[index] = 0;
+      // Where trimming is the sender's habit, the fields are in their places and can be checked.
+      const bool is_readable = file.survey.trims_rows && is_trimmed(file, typed.batch, row, table);
+      typed.sound[index] = is_readable ? 1 : 0;
       work.faults.push_back({index, Fault::Kind::malformed});
     }
   }

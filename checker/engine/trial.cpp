@@ -30,30 +30,41 @@ Trials::Trials(const File& file) : file_{file.plan, file.layout_id, {}, {}, file
 
 void Trials::add(std::span<const std::string_view> fields) { typed_.batch.append(fields); }
 
-std::vector<Trials::Failing> Trials::run(TableId table) {
+std::vector<std::vector<plan::RuleId>> Trials::failed_rules(TableId table) {
   read::Batch& batch = typed_.batch;
   batch.owned = to_u32(batch.rows.size());
   typed_.reset(file_);
   std::ranges::fill(typed_.tables, table);
-  std::vector<Failing> failing(batch.owned);
   for (std::uint32_t row = 0; row < batch.owned; ++row) {
     typed_.rows_of[table].push_back(row);
     typed_.sound.push_back(settle_shape(typed_, row) ? 1 : 0);
-    if (typed_.sound[row] == 0) failing[row].push_back(kNone);
   }
 
   columns_.reset(typed_, table, scratch_);
+  std::vector<std::vector<plan::RuleId>> failed(batch.owned);
   checks::RowList failures;
   for (const plan::RuleId id : file_.plan.tables[table].rules) {
     const plan::Rule& rule = file_.plan.rules[id];
     if (!rule.judges_repairs || columns_.all().empty()) continue;
     find_failures(rule, columns_, typed_, scratch_, failures);
-    const ColumnId column = rule.columns.empty() ? kNone : rule.columns[0];
-    for (const std::uint32_t row : failures) {
-      if (failing[row].empty() || failing[row].back() != column) failing[row].push_back(column);
-    }
+    for (const std::uint32_t row : failures) failed[row].push_back(id);
   }
   batch.clear();
+  return failed;
+}
+
+std::vector<Trials::Failing> Trials::run(TableId table) {
+  // A row's rules are in the order of their columns, so equal columns are neighbours.
+  std::vector<Failing> failing = failed_rules(table);
+  for (std::size_t row = 0; row < failing.size(); ++row) {
+    Failing& columns = failing[row];
+    for (std::uint32_t& each : columns) {
+      const plan::Rule& rule = file_.plan.rules[each];
+      each = rule.columns.empty() ? kNone : rule.columns[0];
+    }
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    if (typed_.sound[row] == 0) columns.push_back(kNone);
+  }
   return failing;
 }
 

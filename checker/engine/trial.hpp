@@ -25,6 +25,9 @@ class Trials {
   /// Judges the readings that were added since the last call, in order.
   [[nodiscard]] std::vector<Failing> run(TableId table);
 
+  /// The same, as the rules that fail. A reading that has the wrong shape fails none.
+  [[nodiscard]] std::vector<std::vector<plan::RuleId>> failed_rules(TableId table);
+
  private:
   File file_;  // as if it were delimited
   TypedBatch typed_;

@@ -236,7 +236,11 @@ void Typer::cross_groups(std::uint32_t row, Move move) {
     if (!boundaries.empty() && boundaries.back().row == row && boundaries.back().extent == extent) {
       boundaries.back().opens = opens;
     } else {
-      boundaries.push_back({row, extent, opens});
+      // Field by field: a whole one would be built on the stack, and its copy would stall.
+      Boundary& added = boundaries.emplace_back();
+      added.row = row;
+      added.extent = extent;
+      added.opens = opens;
     }
   };
   const auto& closing = states_[state_].groups;

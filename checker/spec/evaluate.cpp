@@ -83,6 +83,8 @@ class Evaluator {
     const std::span<Value> out = scratch_.slot(height, size_);
     if (node.operands.empty()) {
       inputs_.read(node, out);
+    } else if (inputs_.shortcut(node, out)) {
+      return {out.data(), 1};
     } else if (node.op == Op::all || node.op == Op::any) {
       const Values first = at(height, node.operands[0]);
       if (first.step == 0) std::ranges::fill(out, Value(first[0]));
@@ -96,6 +98,8 @@ class Evaluator {
       }
     } else if (node.op == Op::is_in) {
       membership(height, node, out);
+    } else if (node.op == Op::coalesce) {
+      return coalesce(height, node, out);
     } else {
       std::array<Values, Function::kMostArguments> in;
       for (std::size_t i = 0; i < node.operands.size(); ++i)
@@ -116,6 +120,19 @@ class Evaluator {
                                                             Expression::kEqual, equal);
       join({equal.data(), 1}, true, out);
     }
+  }
+
+  /// Every `equals` has one, whose second part is seldom needed.
+  Values coalesce(std::size_t height, const Expression& node, std::span<Value> out) {
+    const Values first = at(height, node.operands[0]);
+    if (first.step == 0) std::ranges::fill(out, Value(first[0]));
+    std::optional<Values> second;
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      if (!is_blank_value(out[i], node.type)) continue;
+      if (!second) second = at(height + 1, node.operands[1]);
+      out[i] = (*second)[i];
+    }
+    return {out.data(), 1};
   }
 
   void combine(const Expression& node, const Values* in, std::span<Value> out) {
@@ -140,10 +157,6 @@ class Evaluator {
         return each([&](const Value& condition, std::size_t i) {
           const bool decided = condition.known() || condition.state() == State::blank;
           return decided ? in[2 - static_cast<int>(condition.is_true())][i] : condition;
-        });
-      case Op::coalesce:
-        return each([&](const Value& value, std::size_t i) {
-          return is_blank_value(value, type) ? in[1][i] : value;
         });
       default:
         return node.function->apply(in, out, scratch_);

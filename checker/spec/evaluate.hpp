@@ -50,6 +50,9 @@ class Inputs {
 
   /// `Scope::read` for each row.
   virtual void read(const Expression& leaf, std::span<Value> values) = 0;
+
+  /// The values of a whole subtree, where there is a quicker way to them than node by node.
+  virtual bool shortcut(const Expression& /*node*/, std::span<Value> /*values*/) { return false; }
 };
 
 /// Working memory, worth keeping between evaluations.

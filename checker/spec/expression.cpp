@@ -14,6 +14,17 @@ bool has_aggregate(const Expression& expression) {
   return found;
 }
 
+const Expression* sole_input(const Expression& expression) {
+  const Expression* found = nullptr;
+  int inputs = 0;
+  for_each_node(expression, [&](const Expression& node) {
+    if (!node.operands.empty() || node.op == Expression::Op::literal) return;
+    found = &node;
+    ++inputs;
+  });
+  return inputs == 1 ? found : nullptr;
+}
+
 Type type_of(const Column& column) {
   if (column.is_number()) return Type::number;
   if (column.type == ColumnType::text) return Type::text;

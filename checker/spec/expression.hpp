@@ -97,6 +97,9 @@ void for_each_node(const Expression& expression,
 
 [[nodiscard]] bool has_aggregate(const Expression& expression);
 
+/// The one leaf that is not a literal; null if there are none, or several.
+[[nodiscard]] const Expression* sole_input(const Expression& expression);
+
 [[nodiscard]] Type type_of(const Column& column);
 
 /// A column of the row at hand, read as `type`.

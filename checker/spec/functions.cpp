@@ -12,6 +12,7 @@ constexpr Type kNumber = Type::number;
 constexpr Type kText = Type::text;
 constexpr Type kBoolean = Type::boolean;
 constexpr Type kDate = Type::date;
+constexpr std::string_view kNeedsDigits = "a check digit needs digits to work from";
 
 /// The arguments for one row, all of them known.
 struct In {
@@ -103,21 +104,31 @@ Value fold_digits(std::string_view digits, Step step) {
   if (digits.empty()) return Value::none(Value::State::blank);
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (!is_digit(digits[i])) return Value::failure("a check digit needs digits to work from");
+    if (!is_digit(digits[i])) return Value::failure(kNeedsDigits);
     total = step(total, i, static_cast<unsigned>(digits[i] - '0'));
   }
   return Value::of_integer(total);
 }
 
 Value weighted_sum(In in) {
+  const std::string_view digits = in[0].text();
   const std::string_view weights = in[1].text();
   if (weights.empty()) return Value::failure("there are no weights");
   if (!std::ranges::all_of(weights, is_digit)) return Value::failure("weights must be digits");
-  const auto* next = weights.begin();
-  return fold_digits(in[0].text(), [&](std::uint64_t total, std::size_t /*index*/, unsigned digit) {
-    if (next == weights.end()) next = weights.begin();
-    return total + std::uint64_t{digit} * static_cast<unsigned>(*next++ - '0');
-  });
+  if (digits.empty()) return Value::none(Value::State::blank);
+  // A bank file has one of these a row, so each weight takes its digits with no branch between.
+  std::uint64_t total = 0;
+  unsigned largest = 0;
+  for (std::size_t first = 0; first < weights.size(); ++first) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = first; i < digits.size(); i += weights.size()) {
+      const unsigned digit = to_byte(digits[i]) - unsigned{'0'};
+      largest = std::max(largest, digit);
+      sum += digit;
+    }
+    total += sum * static_cast<unsigned>(weights[first] - '0');
+  }
+  return largest > 9 ? Value::failure(kNeedsDigits) : Value::of_integer(total);
 }
 
 Value tens_complement(const Value& sum) {

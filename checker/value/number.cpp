@@ -96,6 +96,26 @@ bool parse_usual(const Cell& cell, const NumberFormat& format, Decimal& number) 
   return true;
 }
 
+/// Zero-filled fields all have one size and no sign, so one mask serves them all. Returns how many
+/// cells were like that.
+template <std::uint32_t Longest>
+std::size_t parse_zero_filled(std::span<const Cell> cells, int places, Decimal* numbers) {
+  const std::uint32_t size = cells[0].size;
+  const WordPair outside = first_bytes(16 - size);
+  std::size_t count = 0;
+  for (; count < cells.size() && cells[count].size == size; ++count) {
+    const char* end = cells[count].data + size;
+    const std::uint64_t back = (load_word(end - 8) ^ each_byte('0')) & ~outside.back;
+    const std::uint64_t front =
+        Longest > 8 ? (load_word(end - 16) ^ each_byte('0')) & ~outside.front : 0;
+    if ((non_digits(front) | non_digits(back)) != 0) break;
+    const std::uint64_t units =
+        Longest > 1 ? eight_digits(front) * 100'000'000 + eight_digits(back) : back >> 56U;
+    numbers[count] = Decimal::of(units, places);
+  }
+  return count;
+}
+
 template <bool Whole>
 void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal* numbers) {
   // One word is half the work of two, but choosing for each cell would be an unpredictable branch.
@@ -147,17 +167,12 @@ Decimal parse_number(std::string_view text, const NumberFormat& format) {
 }
 
 void parse_numbers(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {
-  // Codes, flags and check digits.
-  const auto is_tiny = [](const Cell& cell) {
-    return cell.size <= 2 && is_digit(cell.data[0]) && is_digit(cell.text().back());
-  };
-  if (format.whole && std::ranges::all_of(cells, is_tiny)) {
-    for (const Cell& cell : cells) {
-      const int tens = static_cast<int>(cell.size - 1) * (cell.data[0] - '0');
-      *numbers++ = Decimal::of(tens * 10 + (cell.text().back() - '0'), format.implied_places);
-    }
-  } else if (format.whole) {
-    parse_each<true>(cells, format, numbers);
+  if (format.whole) {
+    const std::uint32_t size = cells.empty() ? 0 : cells[0].size;
+    const auto parse = size == 1 ? parse_zero_filled<1>
+                                 : (size <= 8 ? parse_zero_filled<8> : parse_zero_filled<16>);
+    const std::size_t done = size - 1 < 16 ? parse(cells, format.implied_places, numbers) : 0;
+    parse_each<true>(cells.subspan(done), format, numbers + done);
   } else {
     parse_each<false>(cells, format, numbers);
   }

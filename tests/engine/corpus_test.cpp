@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include "spec/builtin.hpp"
 #include "tests/support/harness.hpp"
@@ -102,6 +103,33 @@ TEST_CASE("the public COBOL files add up to their stated sums") {
   }
 }
 
+/// A reason is like `record 6: entry hash (11-20) is 5, computed 4`; either place may be left out.
+void check_first_reason(const Verdict& file, const Checked& checked) {
+  const std::size_t arrow = file.reason.find("=> ");
+  const std::string reason =
+      split(file.reason.substr(arrow == std::string::npos ? 0 : arrow + 3), ';')[0];
+  std::size_t records = 0;
+  std::size_t line = 0;
+  const auto lines = split(absl::StrReplaceAll(read_file(file.path), {{"\r\r\n", "\n\n"}}), '\n');
+  for (RE2::PartialMatch(reason, R"(^record (\d+))", &records); records > 0; ++line) {
+    if (line >= lines.size() || !is_blank(lines[line])) --records;
+  }
+  std::size_t position = 0;
+  RE2::PartialMatch(reason, R"(\((\d+)[-)])", &position);
+  std::size_t last = position;
+  RE2::PartialMatch(reason, R"(\(\d+-(\d+)\))", &last);
+
+  CHECK(std::ranges::any_of(checked.findings, [&](const Finding& each) {
+    if (reason.starts_with("end of file")) return each.code == "TRUNCATED";
+    // A row that is missing may be reported on the one before it.
+    const bool is_near = each.line + 1 == line && reason.find("missing") != std::string::npos;
+    const bool is_in_field = position == 0 || each.code == "OFF_BY_ONE" ||
+                             (each.position >= position && each.position <= last);
+    return each.severity == Severity::error && (line == 0 || each.line == line || is_near) &&
+           is_in_field;
+  }));
+}
+
 TEST_CASE("the built-in layouts give the public files their verdicts") {
   const auto folder = corpus();
   if (!folder) return;
@@ -123,20 +151,7 @@ TEST_CASE("the built-in layouts give the public files their verdicts") {
       CHECK(check(strict, {read_file(file.path)}, {.threads = 2, .chunk_size = 300}).everything() ==
             checked.everything());
 
-      // The reason starts with the first record at fault, where it is about one.
-      const std::size_t arrow = file.reason.find("=> ");
-      const std::string first = file.reason.substr(arrow == std::string::npos ? 0 : arrow + 3);
-      if (file.verdict != "invalid" || !first.starts_with("record ")) continue;
-      const auto lines =
-          split(absl::StrReplaceAll(read_file(file.path), {{"\r\r\n", "\n\n"}}), '\n');
-      std::size_t line = 0;
-      for (auto records = std::stoull(first.substr(7)); records > 0; ++line) {
-        if (line >= lines.size() || !is_blank(lines[line])) --records;
-      }
-      // A row that is missing is reported on its neighbour.
-      CHECK(std::ranges::any_of(tolerated.findings, [&](const Finding& each) {
-        return each.line == line || (each.line + 1 == line && file.path.ends_with("no-ru.txt"));
-      }));
+      if (file.verdict == "invalid") check_first_reason(file, checked);
     }
   }
 }

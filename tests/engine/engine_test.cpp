@@ -152,6 +152,22 @@ TEST_CASE("a long run of empty lines is skipped, and the trailer after it is sti
   CHECK(checked.summary.skipped == 1'199'999);
 }
 
+TEST_CASE("arithmetic on short codes gives the same in large batches as in small ones") {
+  const plan::Plan plan = plan_of(R"(format = "delimited"
+    [[table]]
+    name = "r"
+    columns = [{ name = "code", type = "integer" }]
+    [[rule]]
+    check = "ASSERT"
+    parameter = "code % 7 < 5")");
+  for (const char* odd_one : {"1", "x", "105"}) {
+    std::string text;
+    for (int i = 0; i < 600; ++i) text += (i == 400 ? odd_one : std::to_string(i % 109 - 9)) + "\n";
+    CHECK(check(plan, {text}).summary.errors > 100);
+    CHECK(check(plan, {text}).everything() == check(plan, {text}, {.chunk_size = 50}).everything());
+  }
+}
+
 TEST_CASE("text is decoded across the pieces that it is read in") {
   const plan::Plan plan = plan_of(
       "format = 'fixed'\nencoding = 'utf-16le'\n[[table]]\nname = 'r'\ncolumns = [{ name = 'a', "
