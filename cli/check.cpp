@@ -1,19 +1,59 @@
-#include "cli/commands.hpp"
+#include <filesystem>
+
 #include "cli/files.hpp"
+#include "cli/job.hpp"
+#include "compose/split.hpp"
 
 namespace flatproof::cli {
+namespace {
 
-Exit check(const Job& job, const std::string& format, const Console& console) {
+/// The files of `--ready` and `--waiting`, which appear together once both are whole.
+class SplitFiles {
+ public:
+  SplitFiles(const Job& job, const Split& split, const spec::Spec& spec) {
+    const std::size_t wanted = spec.layouts.size();
+    if (job.files.size() != wanted || split.ready.size() != wanted || split.waiting.size() != wanted) {
+      throw Error("--ready and --waiting go together, once for each file of one load");
+    }
+    Job reads = job;
+    reads.files.push_back(job.output);
+    for (std::size_t i = 0; i < wanted; ++i) {
+      if (!std::filesystem::is_regular_file(job.files[i]) && (job.files[i] == "-" || std::filesystem::exists(job.files[i])))
+        throw Error("--ready and --waiting read the data twice, so it cannot come through a pipe");
+      destinations_.push_back({open(split.ready[i], reads, spec), open(split.waiting[i], reads, spec)});
+    }
+  }
+
+  void write(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts, const Console& console) {
+    const auto splitter = compose::splitter(verdicts, destinations_);
+    NoFindings ignored;
+    if (run_engine(job, plan, ignored, {.observer = splitter.get()}, console).verdicts != verdicts)
+      throw Error("the data changed while it was being read", "check it again once it has finished arriving");
+    for (const auto& file : files_) file->commit();
+  }
+
+ private:
+  compose::ByteSink open(const std::string& path, Job& reads, const spec::Spec& spec) {
+    reads.output = path == "-" ? "/dev/stdout" : path;
+    reports::Output& file = *files_.emplace_back(open_output(reads, spec.files));
+    reads.files.push_back(path);
+    return [&file](std::string_view bytes) { file.write(bytes); };
+  }
+
+  std::vector<std::unique_ptr<reports::Output>> files_;
+  std::vector<compose::Destinations> destinations_;
+};
+
+}  // namespace
+
+Exit check(const Job& job, const Split& split, const Console& console) {
   const plan::Plan plan(spec::load(job.spec));
-  const auto file = open_output(job, plan.spec);
-  reports::Output& output = file ? *file : console.out;
-  const reports::Style style{.colour = wants_colour(output), .max_findings = job.max_findings};
-  const auto report = format == "json" ? json_report(output, style) : text_report(output, style);
-
-  const Summary summary = run_engine(job, plan, *report, nullptr, console);
-  report->finish(summary);
-  output.commit();
-  return exit_for(job, summary);
+  std::optional<SplitFiles> files;
+  if (!split.ready.empty() || !split.waiting.empty()) files.emplace(job, split, plan.spec);
+  Reporting report(job, plan.spec.files, console);
+  const Outcome outcome = run_engine(job, plan, report.sink(), {}, console);
+  if (files) files->write(job, plan, outcome.verdicts, console);
+  return report.finish(outcome.summary);
 }
 
 }  // namespace flatproof::cli

@@ -21,21 +21,20 @@ struct Job {
   std::string spec;
   std::vector<std::string> files;
   std::string output;
+  std::string format = "text";
   std::string fail_on = "error";
   unsigned threads = 0;
   std::uint64_t max_findings = reports::Style().max_findings;
 };
 
+struct Split {
+  Names ready;
+  Names waiting;
+};
+
 // Each throws `Error` if the job cannot be done.
-[[nodiscard]] Exit check(const Job& job, const std::string& format, const Console& console);
+[[nodiscard]] Exit check(const Job& job, const Split& split, const Console& console);
 [[nodiscard]] Exit convert(const Job& job, const Console& console);
 [[nodiscard]] Exit explain(const std::string& code, const Console& console);
-
-/// Checks the job's files, with a progress bar if standard error is a terminal.
-[[nodiscard]] Summary run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
-                                 engine::RowWriter* rows, const Console& console);
-
-[[nodiscard]] Exit exit_for(const Job& job, const Summary& summary);
-[[nodiscard]] bool wants_colour(const reports::Output& output);
 
 }  // namespace flatproof::cli

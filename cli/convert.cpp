@@ -1,17 +1,17 @@
-#include "cli/commands.hpp"
 #include "cli/files.hpp"
+#include "cli/job.hpp"
 #include "reports/jsonl.hpp"
 
 namespace flatproof::cli {
 
 Exit convert(const Job& job, const Console& console) {
   const plan::Plan plan(spec::load(job.spec));
-  const auto file = open_output(job, plan.spec);
+  const auto file = open_output(job, plan.spec.files);
   reports::JsonLines rows(plan.spec, file ? *file : console.out);
   const auto report = text_report(
       console.err, {.colour = wants_colour(console.err), .max_findings = job.max_findings});
 
-  const Summary summary = run_engine(job, plan, *report, &rows, console);
+  const Summary summary = run_engine(job, plan, *report, {.rows = &rows}, console).summary;
   console.out.commit();
   if (summary.errors + summary.warnings > 0) report->finish(summary);
 

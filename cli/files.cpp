@@ -83,13 +83,14 @@ class File : public Descriptor {
   std::string target_;
 };
 
-void refuse_overwriting_input(const Job& job, const spec::Spec& spec) {
-  Names inputs = spec.files;
+void refuse_overwriting_input(const Job& job, Names inputs) {
   inputs.insert(inputs.end(), job.files.begin(), job.files.end());
+  std::error_code missing;
+  const fs::path output = fs::weakly_canonical(fs::absolute(job.output), missing);
   for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, job.output, missing)) {
-      throw Error(fmt::format("--output would overwrite {}, which this job reads", job.output));
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, job.output, missing) ||
+        (!input.empty() && fs::weakly_canonical(fs::absolute(input), missing) == output)) {
+      throw Error(fmt::format("the output would overwrite {}, which this job also uses", job.output));
     }
   }
 }
@@ -100,7 +101,7 @@ std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string nam
   return std::make_unique<Descriptor>(descriptor, std::move(name));
 }
 
-std::unique_ptr<reports::Output> open_output(const Job& job, const spec::Spec& spec) {
+std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs) {
   if (job.output.empty() || job.output == "-") return nullptr;
   struct stat existing {};
   const bool exists = stat(job.output.c_str(), &existing) == 0;
@@ -109,7 +110,7 @@ std::unique_ptr<reports::Output> open_output(const Job& job, const spec::Spec& s
     if (descriptor < 0) fail(job.output);
     return std::make_unique<File>(descriptor, job.output, "", "");
   }
-  refuse_overwriting_input(job, spec);
+  refuse_overwriting_input(job, inputs);
 
   // Through a link, so that the link stays; and no more readable than the file that it replaces.
   const fs::path target = exists ? fs::canonical(job.output) : fs::path(job.output);

@@ -11,7 +11,7 @@ namespace flatproof::cli {
 [[nodiscard]] std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name);
 
 /// The job's `--output`, or null if it has none. The file appears, whole, only at `commit`.
-/// Throws `Error` if it is one of the job's inputs.
-[[nodiscard]] std::unique_ptr<reports::Output> open_output(const Job& job, const spec::Spec& spec);
+/// Throws `Error` if it is one of the job's files, or of the other `inputs`.
+[[nodiscard]] std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs);
 
 }  // namespace flatproof::cli

@@ -1,5 +1,6 @@
 // The only file that knows CLI11, which is slow to compile.
 #include "cli/run.hpp"
+#include "cli/job.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -45,9 +46,12 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
   CLI::App& check_command =
       *app.add_subcommand("check", "Check files against a layout and its rules");
   add_job_options(check_command, job);
-  check_command.add_option("--format", format, "The report's form (default: text)")
+  check_command.add_option("--format", job.format, "The report's form (default: text)")
       ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case).description(""))
       ->type_name("text|json");
+  Split split;
+  check_command.add_option("--ready", split.ready, "Write the ready records here")->allow_extra_args(false);
+  check_command.add_option("--waiting", split.waiting, "And the others here")->allow_extra_args(false);
   check_command.footer("Example: flatproof check rules/workers.toml workers.csv --format json");
 
   CLI::App& convert_command =
@@ -87,7 +91,7 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
     throw Error(error.what(),
                 "see flatproof " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
   }
-  if (check_command.parsed()) return check(job, format, console);
+  if (check_command.parsed()) return check(job, split, console);
   return convert_command.parsed() ? convert(job, console) : explain(code, console);
 }
 

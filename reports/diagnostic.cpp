@@ -95,22 +95,34 @@ void Diagnostic::note(std::string_view label, std::string_view text) {
            ": " + printable(text) + "\n";
 }
 
+void Diagnostic::block(std::string_view label, std::string_view text) {
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  note(label, text.substr(0, text.find('\n')));
+  while (text.find('\n') != std::string_view::npos) {
+    text.remove_prefix(text.find('\n') + 1);
+    text_ += margin_ + std::string(label.size() + 5, ' ') + printable(text.substr(0, text.find('\n'))) + "\n";
+  }
+}
+
+void Diagnostic::spec_excerpt(const Place& place) {
+  // A data file given in place of the spec fails as TOML too, and its lines must not be shown.
+  const std::string line = place.line > 0 && place.file.ends_with(".toml") ? line_at(place) : "";
+  if (line.empty()) return;
+  const std::string_view before = first_characters(line, std::max(place.column, 1U) - 1);
+  const std::string_view rest = std::string_view(line).substr(before.size());
+  std::size_t end = rest.find_first_of(" \t=,.(){}]\"'", 1);
+  if (rest.starts_with('"') || rest.starts_with('\'')) end = rest.find(rest[0], 1) + 1;
+  if (rest.starts_with('[') || rest.starts_with('{')) end = rest.find_last_of("]}") + 1;
+  const std::string_view word = rest.substr(0, end);
+  excerpt(place.line, before, word, rest.substr(word.size()), {});
+}
+
 std::string render(const Error& error, bool colour) {
   const Place& place = error.place();
   Diagnostic diagnostic(colour, place.line);
   diagnostic.headline(Ink::red, "error", error.what());
   if (!place.file.empty()) diagnostic.place(place.file, place.line, place.column, {});
-  // A data file given in place of the spec fails as TOML too, and its lines must not be shown.
-  const std::string line = place.line > 0 && place.file.ends_with(".toml") ? line_at(place) : "";
-  if (!line.empty()) {
-    const std::string_view before = first_characters(line, std::max(place.column, 1U) - 1);
-    const std::string_view rest = std::string_view(line).substr(before.size());
-    const bool quoted = rest.starts_with('"') || rest.starts_with('\'');
-    const std::size_t end =
-        quoted ? rest.find(rest[0], 1) + 1 : rest.find_first_of(" \t=,.(){}]\"'", 1);
-    const std::string_view word = rest.substr(0, end);
-    diagnostic.excerpt(place.line, before, word, rest.substr(word.size()), {});
-  }
+  diagnostic.spec_excerpt(place);
   diagnostic.note("help", error.help());
   return diagnostic.text();
 }

@@ -25,7 +25,14 @@ class Diagnostic {
   void excerpt(std::uint64_t line, std::string_view before, std::string_view marked,
                std::string_view after, std::string_view label);
 
+
+  /// The line of a spec, with carets under the word at the place.
+  void spec_excerpt(const Place& place);
+
   void note(std::string_view label, std::string_view text);
+
+  /// A note whose lines are kept, one under the other.
+  void block(std::string_view label, std::string_view text);
 
   [[nodiscard]] const std::string& text() const { return text_; }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "reports/json_text.hpp"
+#include "value/json_text.hpp"
 #include "reports/report.hpp"
 
 namespace flatproof::reports {
@@ -30,23 +30,27 @@ class JsonReport : public Report {
     text(R"(, "spec": {"file": )", finding.spec.file);
     number(", \"line\": ", finding.spec.line);
     text("}, \"help\": ", finding.wording.help.text(Reveal::values));
+    if (finding.example) datum(", \"example\": ", finding.example);
+    if (!finding.fix.empty()) text(", \"fix\": ", finding.fix);
     out_ += '}';
     output_.write(out_);
     return true;
   }
 
   void finish(const Summary& summary) override {
+    std::string figures;
+    for (const auto& [name, value] : summary.figures) figures += fmt::format(", \"{}\": {}", name, value);
     std::vector<std::string> counts;
     for (const auto& [code, count] : summary.by_code)
       counts.push_back(fmt::format("\"{}\": {}", code, count));
     output_.write(fmt::format(
         "{}],\n \"summary\": {{\"files\": {}, \"rows\": {}, \"skipped\": {}, \"records\": {}, "
         "\"ready\": {}, "
-        "\"waiting\": {}, \"errors\": {}, \"warnings\": {}, \"omitted\": {},\n  \"by_code\": "
+        "\"waiting\": {}, \"errors\": {}, \"warnings\": {}, \"omitted\": {}{},\n  \"by_code\": "
         "{{{}}}}}}}\n",
         listed_ > 0 ? "\n " : "", summary.files, summary.rows, summary.skipped, summary.records,
         summary.ready(), summary.waiting, summary.errors, summary.warnings,
-        summary.errors + summary.warnings - listed_, fmt::join(counts, ", ")));
+        summary.findings() - listed_, figures, fmt::join(counts, ", ")));
   }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "reports/json_text.hpp"
+#include "value/json_text.hpp"
 
 namespace flatproof::reports {
 

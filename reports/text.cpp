@@ -21,6 +21,15 @@ std::string about(const Finding& finding) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+bool is_in_spec(const Finding& finding) {
+  return finding.file == finding.spec.file && finding.line == finding.spec.line;
+}
+
+Ink ink_of(Severity severity) {
+  if (severity == Severity::note) return Ink::blue;
+  return severity == Severity::error ? Ink::red : Ink::yellow;
+}
+
 class TextReport : public Report {
  public:
   TextReport(Output& output, const Style& style) : output_(output), style_(style) {}
@@ -42,7 +51,7 @@ class TextReport : public Report {
     for (const auto& group : groups_) {
       write_group(group, summary.by_kind[group[0].kind]);
     }
-    if (taken_ == style_.max_findings && summary.errors + summary.warnings > taken_) {
+    if (taken_ == style_.max_findings && summary.findings() > taken_) {
       output_.write(fmt::format(
           "--max-findings cut the list at {}; the counts below are complete\n", taken_));
     }
@@ -58,7 +67,7 @@ class TextReport : public Report {
         full, [&](auto& each) { return each.wording.help.text(Reveal::values) == help; });
 
     Diagnostic diagnostic(style_.colour, std::ranges::max(full, {}, &Finding::line).line);
-    diagnostic.headline(first.severity == Severity::error ? Ink::red : Ink::yellow,
+    diagnostic.headline(ink_of(first.severity),
                         fmt::format("{}[{}]", name_of(first.severity), first.code),
                         first.wording.message.text(Reveal::values));
     for (const Finding& finding : full) {
@@ -70,6 +79,8 @@ class TextReport : public Report {
         diagnostic.excerpt(finding.line, excerpt->before.text(Reveal::values),
                            excerpt->marked.text(Reveal::values),
                            excerpt->after.text(Reveal::values), label);
+      } else if (is_in_spec(finding)) {
+        diagnostic.spec_excerpt(finding.spec);
       } else {
         diagnostic.note("here", label);
       }
@@ -78,9 +89,11 @@ class TextReport : public Report {
     if (count > full.size())
       diagnostic.note("also", others(std::span(group).subspan(full.size()), count - full.size(),
                                      full.back().file));
-    if (!first.spec.file.empty())
+    if (first.example) diagnostic.block("example", first.example->text(Reveal::values));
+    if (!first.spec.file.empty() && !is_in_spec(first))
       diagnostic.note("spec", fmt::format("{}:{}", first.spec.file, first.spec.line));
     if (one_help) diagnostic.note("help", help);
+    diagnostic.block("write", first.fix);
     output_.write(diagnostic.text() + "\n");
   }
 
@@ -105,7 +118,10 @@ class TextReport : public Report {
     Names problems;
     if (summary.errors > 0) problems.push_back(counted(summary.errors, "error"));
     if (summary.warnings > 0) problems.push_back(counted(summary.warnings, "warning"));
+    if (summary.notes > 0) problems.push_back(counted(summary.notes, "note"));
     if (problems.empty()) problems.emplace_back("no findings");
+    if (!summary.closing.empty())
+      return output_.write(fmt::format("{} {}\n", listed(problems, "and"), summary.closing));
     std::string where = counted(summary.rows, "row");
     if (summary.files > 1) where += " of " + counted(summary.files, "file");
     if (summary.files_held > 0 && summary.records > 0) {

@@ -34,6 +34,10 @@ class AllowedCharacters : public ColumnTest {
     }
   }
 
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.matches(text, set_.full);
+  }
+
   [[nodiscard]] Wording describe(const Scope& row) const override {
     const spec::Field value = field(row);
     std::string_view rest = value.text;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "checks/registry.hpp"
+#include "logic/conditions.hpp"
 
 namespace flatproof::checks {
 
@@ -32,6 +33,8 @@ void ConditionTest::find_failures(Rows& rows, RowList& failures) const {
     if (verdicts[i].objects()) failures.push_back(all[i]);
   }
 }
+
+logic::Claim ConditionTest::claim(logic::Meaning& row) const { return passes(row, condition_); }
 
 Message figure(const Decimal& number, bool sensitive) {
   if (sensitive) return Message("(hidden)");

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "logic/meaning.hpp"
 #include "spec/evaluate.hpp"
 #include "spec/spec.hpp"
 #include "value/finding.hpp"
@@ -66,6 +67,12 @@ class Test {
   /// Appends the rows that fail, in any order.
   virtual void find_failures(Rows& rows, RowList& failures) const = 0;
 
+  /// What a row that passes is like: all that `lint`, `diff` and `generate` know of the test.
+  [[nodiscard]] virtual logic::Claim claim(logic::Meaning& row) const = 0;
+
+  /// The entries of its list, if the spec itself gives one.
+  [[nodiscard]] virtual Names entries() const { return {}; }
+
   /// Called only for a failure that a report will show.
   [[nodiscard]] virtual Wording describe(const Scope& row) const = 0;
 
@@ -85,6 +92,7 @@ class ConditionTest : public Test {
   [[nodiscard]] const spec::Expression& condition() const { return condition_; }
 
   void find_failures(Rows& rows, RowList& failures) const final;
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const final;
 
  protected:
   void require(spec::Expression condition) { condition_ = std::move(condition); }
@@ -143,7 +151,17 @@ std::unique_ptr<Test> bind(const Binding& binding) {
 
 /// A test of one column.
 class ColumnTest : public Test {
+ public:
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
+    return row.unless_blank(column(), claim_of_filled(row.claims(), row.variable(column())));
+  }
+
  protected:
+  /// What a filled field that passes is like. A test about presence overrides `claim` instead.
+  [[nodiscard]] virtual logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable /*text*/) const {
+    return claims.yes();
+  }
+
   explicit ColumnTest(const Binding& binding) : ref_(binding.ref()), name_(binding.column().name) {}
 
   [[nodiscard]] ColumnId column() const { return ref_.column; }

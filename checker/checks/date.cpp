@@ -1,4 +1,5 @@
 #include "checks/date.hpp"
+#include "logic/spellings.hpp"
 
 #include <algorithm>
 
@@ -52,6 +53,10 @@ class Date : public ColumnTest {
     reject_cells(rows, failures, [&format = *format_](const Cell& cell) {
       return format.surely_accepts(cell) || format.parse(cell.text());
     });
+  }
+
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return is_date(claims, text, format_);
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -23,6 +23,10 @@ class Dependent : public ColumnTest {
     failures.insert(failures.end(), unmet.begin(), unmet.end());
   }
 
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
+return row.claims().any({row.filled(other_), WhenFilled ? row.blank(column()) : row.filled(column())});
+  }
+
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {
     return {WhenFilled
                 ? Message("{} is filled, so {} must be too, but it is blank", name(), other_name_)

@@ -14,6 +14,10 @@ class Entitlement : public Membership {
     failures.insert(failures.end(), blank.begin(), blank.end());
   }
 
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
+return row.claims().all({row.filled(column()), Membership::claim(row)});
+  }
+
   [[nodiscard]] Wording describe(const Scope& row) const override {
     if (!is_blank(field(row).text)) return Membership::describe(row);
     return {Message("{} is blank, so the record has no scope that this load may touch", name())};

@@ -19,8 +19,8 @@ ListedValues values_in_list(const Binding& binding) {
     names.push_back(item.scalar);
   }
   // Naming the few values that pass would tell too much about a sensitive one that nearly did.
-  if (binding.column().sensitive) return {set, "in the list"};
-  return {set, listed(names, "or")};
+  if (binding.column().sensitive) return {set, "in the list", names};
+  return {set, listed(names, "or"), names};
 }
 
 ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
@@ -34,7 +34,7 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
   for (const spec::Extract& extract : binding.spec.extracts) names.push_back(extract.name);
   if (names.empty()) {
     view.fail(fmt::format("unknown extract `{}`", view.name()),
-              fmt::format("add [extracts.{}], with its `file`", view.name()));
+              fmt::format("add [extracts.{}], with its `file`", view.name()), Error::Kind::unknown_name);
   }
   const spec::Extract& extract = binding.spec.extracts[view.index_in(names, "extract")];
   return {binding.extracts.values(extract, parameter.get("column")),
@@ -44,6 +44,10 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
 void Membership::find_failures(Rows& rows, RowList& failures) const {
   reject_cells(rows, failures,
                [&set = *values_.set](const Cell& cell) { return set.contains(Key(cell)); });
+}
+
+logic::Claim Membership::claim_of_filled(logic::Claims& claims, logic::Variable text) const {
+  return claims.in(text, claims.languages.listing(values_.set->sorted()), {});
 }
 
 std::optional<Habit> Membership::find_habit(const Sample& sample) const {

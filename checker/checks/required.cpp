@@ -12,6 +12,10 @@ class Required : public ColumnTest {
     failures.insert(failures.end(), blank.begin(), blank.end());
   }
 
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
+return row.filled(column());
+  }
+
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {
     return {Message("{} is blank, but it is required", name())};
   }

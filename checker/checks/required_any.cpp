@@ -21,6 +21,12 @@ class RequiredAny : public Test {
     failures.insert(failures.end(), blank.begin(), blank.end());
   }
 
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
+std::vector<logic::Claim> options;
+for (const ColumnId column : columns_) options.push_back(row.filled(column));
+return row.claims().any(options);
+  }
+
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {
     return {Message("one of {} must be filled, but all are blank", listed(names_, "or"))};
   }

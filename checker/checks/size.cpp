@@ -31,6 +31,10 @@ class MaxSize : public Size {
     });
   }
 
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.length(text, {0, size()});
+  }
+
   [[nodiscard]] Wording describe(const Scope& row) const override {
     return describe_against(row, "at most");
   }
@@ -48,6 +52,10 @@ class ExactSize : public Size {
       const bool short_ascii = cell.size == exact && exact <= 16 && (bits & each_byte(0x80)) == 0;
       return short_ascii || count_characters(cell.text()) == exact;
     });
+  }
+
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.length(text, {size(), size()});
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

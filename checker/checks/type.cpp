@@ -4,6 +4,7 @@
 
 #include "checks/date.hpp"
 #include "checks/near_miss.hpp"
+#include "logic/spellings.hpp"
 #include "spec/read_value.hpp"
 #include "value/text.hpp"
 
@@ -74,6 +75,10 @@ class Number : public ColumnTest {
     }
   }
 
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.matches(text, logic::number_pattern(format_));
+  }
+
   [[nodiscard]] Wording describe(const Scope& row) const override {
     const char* noun = integer_ ? "an integer" : "a decimal number";
     if (format_.whole && format_.sign == Sign::none) noun = "all digits";
@@ -134,6 +139,10 @@ class Boolean : public ColumnTest {
       // One branch for both words: which of them comes cannot be predicted.
       return std::min(word ^ yes, word ^ no) == 0 || parse_boolean(cell.text());
     });
+  }
+
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.matches(text, logic::kBooleanPattern);
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -4,6 +4,17 @@ namespace flatproof::checks {
 
 Unique::Unique(const Binding& binding) : table_(binding.table), columns_(binding.columns) {}
 
+logic::Claim Unique::claim(logic::Meaning& row) const {
+  std::vector<logic::Claim> options;
+  std::vector<logic::Claim> blanks;
+  for (const ColumnId column : columns_) {
+    options.push_back(row.claims().in(row.variable(column), nullptr, "what the earlier row lacks"));
+    blanks.push_back(row.blank(column));
+  }
+  options.push_back(row.claims().all(blanks));
+  return row.claims().any(options);
+}
+
 Wording Unique::describe(const Scope& row) const {
   Names names;
   for (const ColumnId column : columns_) names.push_back(row.field({table_, column}).column->name);

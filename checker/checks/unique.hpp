@@ -12,6 +12,9 @@ class Unique : public Test {
 
   void find_failures(Rows& /*rows*/, RowList& /*failures*/) const override {}
 
+  /// Beside any one earlier row.
+  [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override;
+
   /// Names the value; the engine adds where it came first.
   [[nodiscard]] Wording describe(const Scope& row) const override;
 

@@ -16,6 +16,10 @@ class Alignment : public ColumnTest {
     });
   }
 
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+return claims.negation(claims.matches(text, "(?s) .*|.* "));
+  }
+
   [[nodiscard]] Wording describe(const Scope& row) const override {
     return {Message("{} `{}` is not {}", name(), field(row).datum(),
                     zero_filled_ ? "filled with zeros" : "aligned to the right")};

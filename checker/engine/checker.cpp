@@ -83,7 +83,7 @@ class Checker::Engine {
         recorder_(plan, sink),
         pipeline_(options_.threads) {}
 
-  void check(std::span<Input> load) {
+  Verdicts check(std::span<Input> load) {
     Records records(plan_, recorder_);
     Outcome main;
     bool complete = true;
@@ -94,7 +94,7 @@ class Checker::Engine {
       complete &= outcome.complete;
     }
     records.finish(load[0].name, complete);
-    recorder_.count_records(main.records.value_or(records.size()));
+    return recorder_.count_records(main.records.value_or(records.size()));
   }
 
   [[nodiscard]] Summary summary() const { return recorder_.summary(); }
@@ -121,8 +121,11 @@ class Checker::Engine {
       return {false, run(document, file, nullptr, nullptr)};
 
     file.survey = survey(file, document.text());
+    file.preamble = document.preamble();
     Typer typer(file);
+    if (options_.observer != nullptr) options_.observer->begin_file(file);
     run(document, file, &typer, &merger);
+    if (options_.observer != nullptr) options_.observer->end_file();
     const bool complete = merger.finish(typer);
     return {complete, file.layout().keyed_table ? std::nullopt : std::optional(typer.records())};
   }
@@ -163,6 +166,7 @@ class Checker::Engine {
               if (options_.progress) options_.progress(file.name, work.bytes_read, size);
               if (merger == nullptr) return;
               merger->merge(work);
+              if (options_.observer != nullptr) merger->show_rows(work, *options_.observer);
               if (options_.rows != nullptr) options_.rows->write(work.output);
             },
     });
@@ -181,7 +185,7 @@ Checker::Checker(const plan::Plan& plan, FindingSink& sink, Options options)
 
 Checker::~Checker() = default;
 
-void Checker::check(std::span<Input> load) { engine_->check(load); }
+Verdicts Checker::check(std::span<Input> load) { return engine_->check(load); }
 
 Summary Checker::summary() const { return engine_->summary(); }
 

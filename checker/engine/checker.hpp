@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/verdicts.hpp"
 #include "plan/plan.hpp"
 #include "read/chunks.hpp"
 #include "read/source.hpp"
@@ -27,10 +28,26 @@ class RowWriter {
   virtual void write(std::string_view formatted) = 0;
 };
 
+struct File;
+struct Work;
+
+/// Sees every row in file order, sound or not, from one thread at a time. It sees nothing of a file
+/// whose rows cannot be told apart.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void begin_file(const File& /*file*/) {}
+
+  /// `record` counts from 0 in the load; a row that is in no record has none.
+  virtual void row(const Work& work, std::uint32_t index, std::optional<std::uint64_t> record) = 0;
+  virtual void end_file() {}
+};
+
 struct Options {
   unsigned threads = 0;  // one a core
   std::size_t chunk_size = read::kChunkSize;
   RowWriter* rows = nullptr;
+  Observer* observer = nullptr;
 
   /// Told after each batch how much of which file has been read, and its size if that is known.
   std::function<void(std::string_view name, std::uint64_t bytes, std::optional<std::uint64_t> size)>
@@ -52,7 +69,7 @@ class Checker {
 
   /// Checks one load: a file for each of the spec's layouts, in their order. Keys and totals start
   /// afresh with each load. Throws `Error` if a file cannot be read.
-  void check(std::span<Input> load);
+  Verdicts check(std::span<Input> load);
 
   [[nodiscard]] Summary summary() const;
 

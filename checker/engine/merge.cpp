@@ -64,6 +64,10 @@ void Merger::merge(Work& work) {
     last_row_ = keep_row(work.typed, work.size() - 1, true);
 }
 
+void Merger::show_rows(const Work& work, Observer& observer) const {
+  for (std::uint32_t row = 0; row < work.size(); ++row) observer.row(work, row, records_.record_of(work, row));
+}
+
 void Merger::find_repeats(Work& work, std::size_t index) {
   const plan::RuleId id = file_.plan.unique_rules[index];
   const plan::Rule& rule = file_.plan.rules[id];

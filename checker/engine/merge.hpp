@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "engine/checker.hpp"
 #include "engine/fault_reporter.hpp"
 #include "engine/groups.hpp"
 #include "engine/key_table.hpp"
@@ -22,6 +23,9 @@ class Merger {
   Merger(const File& file, Records& records, Recorder& recorder);
 
   void merge(Work& work);
+
+  /// Of the batch that was merged last.
+  void show_rows(const Work& work, Observer& observer) const;
 
   /// Returns false if the file is not all there.
   bool finish(const Typer& typer);

@@ -1,5 +1,7 @@
 #include "engine/recorder.hpp"
 
+#include <utility>
+
 namespace flatproof::engine {
 
 Recorder::Recorder(const plan::Plan& plan, FindingSink& sink) : plan_(plan), sink_(sink) {
@@ -38,11 +40,12 @@ void Recorder::emit(std::size_t id, const std::function<void(Finding&)>& fill) {
 }
 
 void Recorder::hold(RecordId record) {
-  all_wait_ |= !record;
-  if (all_wait_) return;
-  if (*record >= waits_.size()) waits_.resize(*record + *record / 2 + 1);
-  if (!waits_[*record]) ++waiting_;
-  waits_[*record] = true;
+  verdicts_.all_wait |= !record;
+  if (verdicts_.all_wait) return;
+  std::vector<bool>& waits = verdicts_.by_record;
+  if (*record >= waits.size()) waits.resize(*record + *record / 2 + 1);
+  if (!waits[*record]) ++waiting_;
+  waits[*record] = true;
 }
 
 void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
@@ -51,13 +54,12 @@ void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
   summary_.skipped += skipped;
 }
 
-void Recorder::count_records(std::uint64_t records) {
+Verdicts Recorder::count_records(std::uint64_t records) {
   summary_.records += records;
-  summary_.waiting += all_wait_ ? records : waiting_;
-  summary_.files_held += all_wait_ ? 1 : 0;
-  waits_.clear();
+  summary_.waiting += verdicts_.all_wait ? records : waiting_;
+  summary_.files_held += verdicts_.all_wait ? 1 : 0;
   waiting_ = 0;
-  all_wait_ = false;
+  return std::exchange(verdicts_, {});
 }
 
 Summary Recorder::summary() const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/verdicts.hpp"
 #include "engine/row_view.hpp"
 #include "value/finding.hpp"
 
@@ -39,7 +40,7 @@ class Recorder {
   void count_file(std::uint64_t rows, std::uint64_t skipped);
 
   /// Ends a load: a file, with any files of its child rows.
-  void count_records(std::uint64_t records);
+  Verdicts count_records(std::uint64_t records);
 
   [[nodiscard]] Summary summary() const;
 
@@ -69,9 +70,8 @@ class Recorder {
   Summary summary_;
 
   // Of the load in hand.
-  std::vector<bool> waits_;
+  Verdicts verdicts_;
   std::uint64_t waiting_ = 0;
-  bool all_wait_ = false;
 };
 
 }  // namespace flatproof::engine

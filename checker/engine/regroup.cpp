@@ -33,19 +33,13 @@ class Dealt : public spec::Scope {
 
 std::vector<FieldRun> deal_fields(const spec::Table& table,
                                   std::span<const std::string_view> fields, std::uint32_t first) {
-  thread_local spec::Scratch scratch;
-  scratch.forget_text();
   const auto size = to_u32(fields.size());
   std::vector<FieldRun> runs;
   runs.reserve(table.columns.size());
   const Dealt dealt(table, fields, runs);
   for (spec::ColumnId id = 0; id < table.columns.size(); ++id) {
-    std::uint32_t count = table.columns[id].takes_rest && size > first ? size - first : 1;
-    if (id < table.field_counts.size() && table.field_counts[id]) {
-      const spec::Value value = evaluate(*table.field_counts[id], dealt, scratch);
-      const Int128 stated = value.known() ? round(value.number(), 0, Rounding::down).units : 0;
-      count = stated < 0 ? 0 : static_cast<std::uint32_t>(stated > size ? size + 1 : stated);
-    }
+    std::uint32_t count = field_count(table, id, dealt, size + 1);
+    if (table.columns[id].takes_rest && count == 1 && size > first) count = size - first;
     runs.push_back({first, count});
     first += count;
   }

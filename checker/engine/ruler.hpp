@@ -27,12 +27,7 @@ inline int oddities(std::string_view field, spec::Padding padding) {
 /// A table's columns in the order of their positions, and the ways to read a row through them.
 class Ruler {
  public:
-  explicit Ruler(const spec::Table& table) : table_(table) {
-    for (ColumnId id = 0; id < table.columns.size(); ++id) {
-      if (!table.columns[id].absent) order_.push_back(id);
-    }
-    std::ranges::sort(order_, {}, [&](ColumnId id) { return table.columns[id].span.offset; });
-  }
+  explicit Ruler(const spec::Table& table) : table_(table), order_(table.in_order_of_position()) {}
 
   [[nodiscard]] std::size_t size() const { return order_.size(); }
   [[nodiscard]] ColumnId id(std::size_t index) const { return order_[index]; }

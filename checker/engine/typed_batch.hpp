@@ -26,6 +26,7 @@ struct File {
   spec::Framing framing;
   read::Header header;
   Survey survey;  // empty while it is being made
+  std::string preamble{};  // the text before its first row
 
   [[nodiscard]] const spec::Spec& spec() const { return plan.spec; }
   [[nodiscard]] const spec::Layout& layout() const { return plan.spec.layouts[layout_id]; }

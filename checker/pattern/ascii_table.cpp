@@ -21,8 +21,9 @@ std::optional<AsciiTable> AsciiTable::of(const Automaton& automaton) {
   table.moves_.resize(automaton.size() * kRow, Automaton::kDead);
   for (Automaton::State state = 0; state < automaton.size(); ++state) {
     table.accepting_[state] = automaton.accepts(state);
-    for (char32_t c = 0; c < 0x80; ++c) {
-      table.moves_[state * kRow + c] = static_cast<std::uint16_t>(automaton.next(state, c) * kRow);
+    for (const auto [first, to] : automaton.edges(state)) {
+      if (first >= 0x80) break;
+      std::fill_n(&table.moves_[state * kRow + first], 0x80 - first, static_cast<std::uint16_t>(to * kRow));
     }
   }
   return table;

@@ -3,6 +3,7 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <re2/re2.h>
 
+#include "pattern/compile.hpp"
 #include "value/error.hpp"
 #include "value/text.hpp"
 
@@ -26,7 +27,7 @@ Pattern::Pattern(std::string source)
     throw Error("the pattern is not valid: " + compiled.error(),
                 "patterns use RE2's syntax, which has no look-around and no back-references");
   }
-  if (const auto regex = parse(source_)) automaton_ = Automaton::of(*regex);
+  automaton_ = compile(source_, Effort::quick);
   if (automaton_) table_ = AsciiTable::of(*automaton_);
 }
 

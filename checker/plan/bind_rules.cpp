@@ -19,11 +19,11 @@ using ColumnKey = std::pair<TableId, ColumnId>;
 class Binder {
  public:
   Binder(const spec::Spec& spec, std::forward_list<spec::Rule>& implied)
-      : spec_(spec), implied_(implied) {}
+      : spec_(spec), implied_(implied), extracts_(spec.overlay) {}
 
-  std::vector<Rule> run() {
-    for (const spec::Rule& rule : spec_.rules) bind(rule);
-    extracts_.verify_unused(spec_.extracts);
+  std::vector<Rule> run(const spec::Mistakes& mistakes) {
+    for (const spec::Rule& rule : spec_.rules) mistakes.attempt([&] { bind(rule); });
+    for (const spec::Extract& extract : spec_.extracts) mistakes.attempt([&] { extracts_.verify_if_unused(extract); });
     keep_types_in_force();
     std::erase_if(rules_, [&](const Rule& rule) {
       return rule.severity == Severity::off || is_implied_by_key(rule);
@@ -161,8 +161,8 @@ class Binder {
 
 }  // namespace
 
-std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied) {
-  return Binder(spec, implied).run();
+std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied, const spec::Mistakes& mistakes) {
+  return Binder(spec, implied).run(mistakes);
 }
 
 }  // namespace flatproof::plan

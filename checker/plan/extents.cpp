@@ -126,9 +126,24 @@ void plan_for_group(Plan& plan, Rule& rule, const Totals& totals) {
   }
 }
 
+void plan_totals(Plan& plan, Rule& rule) {
+  const Totals totals = totals_of(rule);
+  if (totals.empty()) return;
+  if (rule.condition == nullptr) {
+    throw Error(rule.source->place,
+                fmt::format("the `when` of {} cannot hold a count or a sum", rule.code->name),
+                "write the whole rule as an ASSERT");
+  }
+  if (ranges_over_keyed_rows(plan.spec, rule, totals)) {
+    plan_for_record(plan, rule, totals);
+  } else {
+    plan_for_group(plan, rule, totals);
+  }
+}
+
 }  // namespace
 
-void assign_extents(Plan& plan) {
+void assign_extents(Plan& plan, const spec::Mistakes& mistakes) {
   const spec::Spec& spec = plan.spec;
   for (spec::LayoutId id = 0; id < spec.layouts.size(); ++id) {
     plan.layouts[id].extent_of_group.assign(spec.layouts[id].structure.groups.size(), kNone);
@@ -143,19 +158,9 @@ void assign_extents(Plan& plan) {
            ranges_over_keyed_rows(spec, rule, totals);
   });
   for (Rule& rule : plan.rules) {
-    const Totals totals = totals_of(rule);
-    if (totals.empty()) continue;
-    if (rule.condition == nullptr) {
-      throw Error(rule.source->place,
-                  fmt::format("the `when` of {} cannot hold a count or a sum", rule.code->name),
-                  "write the whole rule as an ASSERT");
-    }
-    if (ranges_over_keyed_rows(spec, rule, totals)) {
-      plan_for_record(plan, rule, totals);
-    } else {
-      plan_for_group(plan, rule, totals);
-    }
+    if (!mistakes.attempt([&] { plan_totals(plan, rule); })) rule.severity = Severity::off;
   }
+  std::erase_if(plan.rules, [](const Rule& rule) { return rule.severity == Severity::off; });
 }
 
 }  // namespace flatproof::plan

@@ -35,8 +35,9 @@ void require_sound(const spec::Extract& extract, const read::Batch& batch, const
 }
 
 /// Reads one column into `values`; with no `heading`, only sees that there are rows.
-void read_extract(const spec::Extract& extract, const std::string* heading, TextSet& values) {
-  read::Document document(read::open_file(extract.path), extract.path, extract.framing);
+void read_extract(const spec::Extract& extract, const spec::Overlay& overlay, const std::string* heading, TextSet& values) {
+  const std::optional<std::string> laid_over = overlay ? overlay(extract.path) : std::nullopt;
+  read::Document document(laid_over ? read::open_memory(*laid_over) : read::open_file(extract.path), extract.path, extract.framing);
   if (const auto& problem = document.wrong_encoding())
     refuse(extract, problem->line, problem->wording);
   read::Header header;
@@ -73,9 +74,9 @@ void read_extract(const spec::Extract& extract, const std::string* heading, Text
   }
 }
 
-void read_or_blame(const spec::Extract& extract, const std::string* heading, TextSet& values) {
+void read_or_blame(const spec::Extract& extract, const spec::Overlay& overlay, const std::string* heading, TextSet& values) {
   try {
-    read_extract(extract, heading, values);
+    read_extract(extract, overlay, heading, values);
   } catch (const Error& error) {
     throw Error(extract.place, fmt::format("extract `{}`: {}", extract.name, error.what()),
                 error.help());
@@ -89,17 +90,15 @@ std::shared_ptr<const TextSet> ExtractFiles::values(const spec::Extract& extract
   auto& known = columns_[extract.name][to_lower(column.name())];
   if (!known) {
     auto values = std::make_shared<TextSet>();
-    read_or_blame(extract, &column.name(), *values);
+    read_or_blame(extract, overlay_, &column.name(), *values);
     known = std::move(values);
   }
   return known;
 }
 
-void ExtractFiles::verify_unused(const std::vector<spec::Extract>& extracts) const {
-  for (const spec::Extract& extract : extracts) {
-    TextSet unused;
-    if (!columns_.contains(extract.name)) read_or_blame(extract, nullptr, unused);
-  }
+void ExtractFiles::verify_if_unused(const spec::Extract& extract) const {
+  TextSet unused;
+  if (!columns_.contains(extract.name)) read_or_blame(extract, overlay_, nullptr, unused);
 }
 
 }  // namespace flatproof::plan

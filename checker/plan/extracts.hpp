@@ -13,13 +13,16 @@ namespace flatproof::plan {
 /// wrong with one stops the job: half a list would reject sound records.
 class ExtractFiles : public checks::Extracts {
  public:
+  explicit ExtractFiles(const spec::Overlay& overlay) : overlay_(overlay) {}
+
   std::shared_ptr<const TextSet> values(const spec::Extract& extract,
                                         const spec::Node& column) override;
 
-  /// Throws `Error` if one that no rule has asked for is missing or empty.
-  void verify_unused(const std::vector<spec::Extract>& extracts) const;
+  /// Throws `Error` if no rule has asked for it, and it is missing or empty.
+  void verify_if_unused(const spec::Extract& extract) const;
 
  private:
+  const spec::Overlay& overlay_;
   std::map<std::string, std::map<std::string, std::shared_ptr<const TextSet>>> columns_;
 };
 

@@ -40,12 +40,7 @@ void note_needs(Plan& plan, const spec::Expression& expression, TableId table) {
 }
 
 void note_use_in_diagnosis(Plan& plan, Rule& rule) {
-  rule.judges_repairs = rule.timing == Timing::row && rule.severity == Severity::error;
-  for_each_node_of(rule, [&](const spec::Expression& node) {
-    if (node.op == Op::row_number || node.op == Op::sequence ||
-        node.column.reach != spec::Reach::own)
-      rule.judges_repairs = false;
-  });
+  rule.judges_repairs = rule.severity == Severity::error && reads_only_its_row(rule);
   if (rule.judges_repairs && !rule.when() && rule.code->name == "REQUIRED") {
     plan.tables[rule.table].required[rule.columns[0]] = true;
   }
@@ -103,9 +98,25 @@ void for_each_node_of(const Rule& rule, const std::function<void(const spec::Exp
   if (rule.when()) for_each_node(*rule.when(), with_aggregates);
 }
 
-Plan::Plan(spec::Spec loaded)
+bool reads_only_its_row(const Rule& rule) {
+  bool is_local = rule.timing == Timing::row;
+  for_each_node_of(rule, [&](const spec::Expression& node) {
+    is_local &= node.op != Op::row_number && node.op != Op::sequence && node.column.reach == spec::Reach::own;
+  });
+  return is_local;
+}
+
+std::string mention(const Rule& rule, const std::string& file) {
+  const Place& place = rule.source->place;
+  const std::string& id = rule.source->id;
+  const std::string name = rule.source->from_layout && !id.empty() ? "`" + id.substr(id.rfind('.') + 1) + "`" : std::string(rule.code->name);
+  return place.file == file ? fmt::format("{} on line {}", name, place.line)
+                            : fmt::format("{} at {}:{}", name, place.file, place.line);
+}
+
+Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
     : spec(std::move(loaded)),
-      rules(bind_rules(spec, implied_rules)),
+      rules(bind_rules(spec, implied_rules, mistakes)),
       layouts(spec.layouts.size()) {
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     TablePlan& table = tables.emplace_back();
@@ -114,7 +125,7 @@ Plan::Plan(spec::Spec loaded)
     table.required.resize(spec.table(id).columns.size());
     table.revisited.resize(spec.table(id).columns.size());
   }
-  assign_extents(*this);
+  assign_extents(*this, mistakes);
   note_record_needs(*this);
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     if (const auto& marker = spec.table(id).when) note_needs(*this, *marker, id);

@@ -86,7 +86,7 @@ struct TablePlan {
 class Plan {
  public:
   /// Throws `Error` for a rule that cannot be bound, or an extract that cannot be read.
-  explicit Plan(spec::Spec loaded);
+  explicit Plan(spec::Spec loaded, const spec::Mistakes& mistakes = {});
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
   ~Plan() = default;
@@ -106,14 +106,20 @@ class Plan {
 /// The table whose rows a rule on `table` runs on.
 [[nodiscard]] TableId rows_table(const spec::Spec& spec, TableId table);
 
+/// Whether a rule can be judged from one row, with nothing around it.
+[[nodiscard]] bool reads_only_its_row(const Rule& rule);
+
+/// What to call a rule in a message: `REGEX at rules.toml:12`, or `on line 12` if that is in `file`.
+[[nodiscard]] std::string mention(const Rule& rule, const std::string& file = {});
+
 /// Calls `visit` on every node of a rule's condition and its `when`, and of their aggregates.
 void for_each_node_of(const Rule& rule, const std::function<void(const spec::Expression&)>& visit);
 
 /// Binds the spec's rules, and adds to `implied` the type checks that their arithmetic relies on.
 [[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec,
-                                           std::forward_list<spec::Rule>& implied);
+                                           std::forward_list<spec::Rule>& implied, const spec::Mistakes& mistakes);
 
 /// Works out when each rule with a total is judged, and what the total ranges over.
-void assign_extents(Plan& plan);
+void assign_extents(Plan& plan, const spec::Mistakes& mistakes);
 
 }  // namespace flatproof::plan

@@ -24,12 +24,13 @@ Document::Document(std::unique_ptr<Source> source, std::string name, spec::Frami
     return;
   }
   if (framing_.encoding != "utf-8") decoded_.emplace(decode(raw_, framing_.encoding));
-  if (text().peek(kByteOrderMark.size()) == kByteOrderMark) text().skip(kByteOrderMark.size());
+  if (text().peek(kByteOrderMark.size()) == kByteOrderMark) skip(kByteOrderMark.size(), 0);
   skip_titles();
   if (framing_.line_end == spec::LineEnd::none) settle_line_end();
 }
 
 void Document::skip(std::size_t bytes, std::uint64_t lines) {
+  preamble_ += text().peek(bytes);
   text().skip(bytes);
   line_ += lines;
 }

@@ -44,6 +44,9 @@ class Document {
   [[nodiscard]] std::uint64_t line() const { return line_; }
   void skip(std::size_t bytes, std::uint64_t lines);
 
+  /// The text that has been skipped: byte order mark, titles and header row.
+  [[nodiscard]] const std::string& preamble() const { return preamble_; }
+
  private:
   void skip_titles();
   void settle_line_end();
@@ -54,6 +57,7 @@ class Document {
   std::optional<Input> decoded_;
   std::optional<Problem> wrong_encoding_;
   std::uint64_t line_ = 1;
+  std::string preamble_;
 };
 
 }  // namespace flatproof::read

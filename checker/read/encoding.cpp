@@ -104,6 +104,20 @@ std::unique_ptr<Source> decode(Input& raw, const std::string& encoding) {
   return std::make_unique<Decoder>(raw, encoding);
 }
 
+Encoder encoder(const std::string& encoding) {
+  if (encoding == "utf-8") return [](std::string_view text) { return std::string(text); };
+  return [converter = std::make_shared<Converter>(encoding, "UTF-8"), encoding](std::string_view text) {
+    std::string encoded;
+    if (converter->convert(text, encoded) != 0) throw Error(fmt::format("a character cannot be written in {}", encoding));
+    return encoded;
+  };
+}
+
+bool can_encode(std::string_view text, const std::string& encoding) {
+  std::string encoded;
+  return Converter(encoding, "UTF-8").convert(text, encoded) == 0;
+}
+
 std::uint32_t encoded_size(std::string_view character, const std::string& encoding) {
   thread_local absl::flat_hash_map<std::string, std::uint32_t> sizes;
   const std::string text(character);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,6 +12,13 @@ namespace flatproof::read {
 /// The UTF-8 of `raw`, which must outlive it. Bytes that mean nothing in the encoding become 0xFF,
 /// so that their row fails as invalid UTF-8 does.
 [[nodiscard]] std::unique_ptr<Source> decode(Input& raw, const std::string& encoding);
+
+/// Turns UTF-8 into an encoding, a piece of whole characters at a time. Throws `Error` for a
+/// character that the encoding lacks.
+using Encoder = std::function<std::string(std::string_view text)>;
+[[nodiscard]] Encoder encoder(const std::string& encoding);
+
+[[nodiscard]] bool can_encode(std::string_view text, const std::string& encoding);
 
 /// The bytes that a character takes in an encoding. Throws `Error` where that depends on its
 /// neighbours, as it does in encodings with shift codes.

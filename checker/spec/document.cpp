@@ -68,7 +68,7 @@ void merge(Node& base, const Node& changes) {
     const bool lists = alike && change.kind == Node::Kind::list;
     if (lists && (change.key == "table" || change.key == "columns")) {
       merge_by_name(*existing, change);
-    } else if (lists && change.key == "rule") {
+    } else if (lists && (change.key == "rule" || change.key == "allow")) {
       existing->items.insert(existing->items.end(), change.items.begin(), change.items.end());
     } else if (alike && change.kind == Node::Kind::table && change.key != "record") {
       merge(*existing, change);
@@ -78,10 +78,11 @@ void merge(Node& base, const Node& changes) {
   }
 }
 
-Node read_chain(const std::string& path, const Place& named_at, int length) {
+Node read_chain(const std::string& path, const Overlay& overlay, const Place& named_at, int length) {
   std::string source;
   try {
-    source = read_source(path);
+    const auto laid_over = overlay && find_builtin(path) == nullptr ? overlay(path) : std::nullopt;
+    source = laid_over ? *laid_over : read_source(path);
   } catch (const Error& error) {
     throw Error(named_at, error.what(), error.help());
   }
@@ -92,7 +93,7 @@ Node read_chain(const std::string& path, const Place& named_at, int length) {
   if (length == kLongestChain) {
     extends->fail(fmt::format("`extends` goes round in a circle, or past {} files", kLongestChain));
   }
-  Node base = read_chain(spec_path(*extends), extends->place, length + 1);
+  Node base = read_chain(spec_path(*extends), overlay, extends->place, length + 1);
   merge(base, document);
   return base;
 }
@@ -133,8 +134,8 @@ std::string spec_path(const Node& name) {
   return find_builtin(name.name()) != nullptr ? name.scalar : name.path();
 }
 
-Node read_document(const std::string& path, const Place& named_at) {
-  return read_chain(path, named_at, 1);
+Node read_document(const std::string& path, const Overlay& overlay, const Place& named_at) {
+  return read_chain(path, overlay, named_at, 1);
 }
 
 }  // namespace flatproof::spec

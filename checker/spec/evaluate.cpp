@@ -181,7 +181,31 @@ class OneScope : public Inputs {
   const Scope& scope_;
 };
 
+class NoInputs : public Inputs {
+ public:
+  [[nodiscard]] std::size_t size() const override { return 1; }
+  void read(const Expression& /*leaf*/, std::span<Value> /*values*/) override {}
+};
+
+bool is_constant(const Expression& node) {
+  return node.operands.empty() ? node.op == Op::literal : std::ranges::all_of(node.operands, is_constant);
+}
+
 }  // namespace
+
+std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row, std::uint32_t most) {
+  if (column >= table.field_counts.size() || !table.field_counts[column]) return 1;
+  thread_local Scratch scratch;
+  scratch.forget_text();
+  const Value value = evaluate(*table.field_counts[column], row, scratch);
+  const Int128 stated = value.known() ? round(value.number(), 0, Rounding::down).units : 0;
+  return stated < 0 ? 0 : static_cast<std::uint32_t>(stated > most ? most : stated);
+}
+
+std::optional<Value> constant_value(const Expression& expression, Scratch& scratch) {
+  NoInputs inputs;
+  return is_constant(expression) ? std::optional(Evaluator(inputs, scratch).at(0, expression)[0]) : std::nullopt;
+}
 
 Value Scope::read(const Expression& leaf) const {
   if (leaf.op == Op::column) {

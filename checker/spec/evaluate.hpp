@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "spec/spec.hpp"
 #include "spec/value.hpp"
 
 // Expressions are evaluated a node at a time over many rows, which leaves nothing to interpret in
@@ -74,5 +75,11 @@ class Scratch {
 [[nodiscard]] Values evaluate(const Expression& expression, Inputs& inputs, Scratch& scratch);
 
 [[nodiscard]] Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratch);
+
+/// How many fields a delimited column takes by its `when` and `repeat`, up to `most`.
+[[nodiscard]] std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row, std::uint32_t most);
+
+/// Nothing if the expression reads anything.
+[[nodiscard]] std::optional<Value> constant_value(const Expression& expression, Scratch& scratch);
 
 }  // namespace flatproof::spec

@@ -24,6 +24,7 @@ struct Framing {
   std::string encoding = "utf-8";
   LineEnd line_end = LineEnd::usual;
   std::string custom_line_end;
+  bool may_have_line_ends = false;  // it is read as `none`, but written with them
   std::uint32_t skip_lines = 0;
   std::string comment;  // starts a line that is no row
   bool keeps_empty_rows = false;

@@ -45,7 +45,9 @@ Function define(std::string_view name, const Type (&parameters)[Count], Type res
       }
     }
   };
-  return {name, {std::begin(parameters), std::end(parameters)}, result, loop};
+  const bool is_total = result == kText || result == kBoolean || name == "length" ||
+                        (Count == 1 && parameters[0] == kDate);
+  return {name, {std::begin(parameters), std::end(parameters)}, result, loop, is_total};
 }
 
 /// A number as a count from 0 to `most`.

@@ -16,6 +16,7 @@ struct Function {
   std::vector<Type> parameters;
   Type result;
   void (*apply)(const Values* arguments, std::span<Value> results, Scratch& scratch);
+  bool is_total;  // known arguments always give a known result
 };
 
 [[nodiscard]] std::span<const Function> functions();

@@ -2,24 +2,39 @@
 
 #include "spec/draft.hpp"
 #include "spec/parse_structure.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::spec {
 namespace {
 
-void add_extracts(Spec& spec, const Node& document) {
+void add_extracts(Spec& spec, const Node& document, const Mistakes& mistakes) {
   const Node* extracts = document.find("extracts");
   if (extracts == nullptr) return;
   for (const Node& node : extracts->entries()) {
     node.allow_only(
         {"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines", "comment"});
     const Node& file = node.get("file");
-    Extract extract{node.key, file.path(), file.place, read_framing(node, Format::delimited)};
+    Extract extract{node.key, file.path(), file.place, read_framing(node, Format::delimited, mistakes)};
     extract.framing.header_row = true;
     extract.framing.allows_extra_columns = true;
     std::erase_if(spec.extracts, [&](const Extract& other) { return other.name == extract.name; });
     spec.files.push_back(extract.path);
     spec.extracts.push_back(std::move(extract));
   }
+}
+
+void add_allowance(Spec& spec, const Node& node) {
+  node.allow_only({"code", "table", "column", "rule", "reason"});
+  if (node.find("reason") == nullptr || is_blank(node.get("reason").text()))
+    node.fail("an [[allow]] needs its `reason`", "say why the finding is harmless here, for whoever reads the spec next");
+  const auto names_at = [&](std::string_view key) {
+    Names names;
+    if (const Node* entry = node.find(key)) {
+      for (const Node& item : entry->one_or_list()) names.push_back(to_lower(item.name()));
+    }
+    return names;
+  };
+  spec.allowances.push_back({node.place, node.get("code"), names_at("table"), names_at("column"), names_at("rule")});
 }
 
 /// A document holds nodes from each file that it extends.
@@ -40,21 +55,26 @@ void note_sensitive_layouts(Spec& spec) {
 
 }  // namespace
 
-Spec load(const std::string& path) {
-  const Node top = read_document(path);
+Spec load(const std::string& path, const Loading& loading) {
+  const Mistakes& mistakes = loading.mistakes;
+  const Node top = read_document(path, loading.overlay);
   const Node* layout = top.find("layout");
   if (layout != nullptr)
-    top.allow_only({"version", "extends", "layout", "record", "extracts", "rule"});
+    top.allow_only({"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
 
   Draft draft;
   Spec& spec = draft.spec;
-  add_layout(draft, layout != nullptr ? read_document(spec_path(*layout), layout->place) : top);
+  spec.overlay = loading.overlay;
+  draft.mistakes = mistakes;
+  add_layout(draft, layout != nullptr ? read_document(spec_path(*layout), spec.overlay, layout->place) : top);
+  if (draft.lacks_columns) throw Unfinished();
 
   std::optional<Node> record;
   for (const Node* document : {&std::as_const(draft.documents[0]), &top}) {
     if (const Node* node = document->find("record")) record = *node;
   }
   if (record) add_record_tables(draft, *record);
+  if (draft.lacks_columns) throw Unfinished();
   note_sensitive_layouts(spec);
 
   for (LayoutId id = 0; id < spec.layouts.size(); ++id) {
@@ -66,8 +86,10 @@ Spec load(const std::string& path) {
   if (layout != nullptr) draft.documents.push_back(top);
   for (const Node& document : draft.documents) {
     note_files(spec, document);
-    add_extracts(spec, document);
-    for (const Node& rule : document.list_at("rule")) add_rule(spec, rule);
+    add_extracts(spec, document, mistakes);
+    for (const Node& rule : document.list_at("rule")) mistakes.attempt([&] { add_rule(spec, rule); });
+    for (const Node& allow : document.list_at("allow")) mistakes.attempt([&] { add_allowance(spec, allow); });
+    if (const Node* reader = document.find("reader")) spec.reader = *reader;
   }
   return std::move(spec);
 }

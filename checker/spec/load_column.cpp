@@ -111,7 +111,7 @@ void append_copies(const Node& column, const Node& each, std::vector<Node>& colu
 
 }  // namespace
 
-Span read_span(const Node& node, std::uint32_t next_offset) {
+Span read_span(const Node& node, std::uint32_t next_offset, const Mistakes& mistakes) {
   const Node* at = node.find("at");
   const Node* width = node.find("width");
   if (at == nullptr && width == nullptr) node.fail("a fixed-width column needs `at` or `width`");
@@ -130,24 +130,25 @@ Span read_span(const Node& node, std::uint32_t next_offset) {
     if (text.starts_with("0-") || text == "0") {
       at->fail(
           "there is no position 0, so this layout is off by one",
-          "positions count from 1; if the vendor's sheet counts from 0, add 1 to every position");
+          "positions count from 1; if the vendor's sheet counts from 0, add 1 to every position", Error::Kind::zero_based);
     }
     at->fail(fmt::format("`{}` is not a range of positions", at->scalar),
              "positions count from 1 and include both ends, so \"1-10\" is the first ten");
   }
   const Span span{first - 1, last - first + 1};
   if (width != nullptr && span.width != stated_width) {
-    width->fail(fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width,
-                            first, last, span.width));
+    mistakes.add(Error(width->place, fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width,
+                            first, last, span.width),
+        fmt::format("write at = \"{}-{}\" or width = {}; a range includes both its ends", first, first + stated_width - 1, span.width), Error::Kind::width));
   }
   return span;
 }
 
-std::vector<Node> expand_columns(const Node& table, const Node& document) {
+std::vector<Node> expand_columns(const Node& table, const Node& document, const Mistakes& mistakes) {
   std::vector<Node> columns;
   for (const Node& written : table.list_at("columns")) {
     Node column = as_named_table(written);
-    column.allow_only(column_keys());
+    mistakes.attempt([&] { column.allow_only(column_keys()); });
     column = with_named_type(column, document);
     if (const Node* each = column.find("each")) {
       append_copies(column, *each, columns);
@@ -162,7 +163,7 @@ std::vector<Node> expand_columns(const Node& table, const Node& document) {
 }
 
 Column read_column(const Node& node, const Node& document,
-                   std::optional<std::uint32_t> next_offset) {
+                   std::optional<std::uint32_t> next_offset, const Mistakes& mistakes) {
   Column column;
   column.name = node.get("name").name();
   const Node* heading = node.find("heading");
@@ -182,7 +183,7 @@ Column read_column(const Node& node, const Node& document,
   if (column.type == ColumnType::date) column.date.emplace();
   if (const Node* format = node.find("format")) column.date = read_date_format(*format);
   if (next_offset) {
-    column.span = read_span(node, *next_offset);
+    column.span = read_span(node, *next_offset, mistakes);
     column.padding = read_padding(node, column);
   }
   return column;

@@ -34,12 +34,13 @@ std::optional<char> read_mark(const Node& node) {
 
 void read_line_end(const Node& node, Framing& framing) {
   const std::string& text = node.text();
-  if (text.empty() || equal_ignoring_case(text, "none")) {
+  framing.may_have_line_ends = equal_ignoring_case(text, "optional");
+  if (text.empty() || equal_ignoring_case(text, "none") || framing.may_have_line_ends) {
     framing.line_end = LineEnd::none;
   } else if (text != "\n" && text != "\r\n" && text != "\r") {
     if (to_lower(text) != to_upper(text)) {
       node.fail(fmt::format("unknown line end `{}`", text),
-                "LF, CRLF and CR need no key; give \"none\", or the characters themselves");
+                "LF, CRLF and CR need no key; give \"none\", \"optional\", or the characters themselves");
     }
     framing.line_end = LineEnd::custom;
     framing.custom_line_end = text;
@@ -50,7 +51,7 @@ void read_line_end(const Node& node, Framing& framing) {
   }
 }
 
-void read_dialect(const Node& document, Framing& framing) {
+void read_dialect(const Node& document, Framing& framing, const Mistakes& mistakes) {
   if (const Node* node = document.find("quote")) framing.quote = read_mark(*node);
   if (const Node* node = document.find("escape")) framing.escape = read_mark(*node);
   if (framing.escape == framing.quote) framing.escape.reset();  // That is how doubling is spelled.
@@ -67,8 +68,9 @@ void read_dialect(const Node& document, Framing& framing) {
   }
   for (const auto& [key, mark] : {std::pair("quote", framing.quote), {"escape", framing.escape}}) {
     if (mark && framing.separator.find(*mark) != std::string::npos) {
-      (separator != nullptr ? *separator : document.get(key))
-          .fail(fmt::format("the separator and the {} are the same character", key));
+      mistakes.add(Error((separator != nullptr ? *separator : document.get(key)).place,
+          fmt::format("the separator and the {} are the same character", key),
+          fmt::format("give `{0}` another character, or set {0} = \"\"", key), Error::Kind::clash));
     }
   }
   if (const Node* node = document.find("row_end_mark")) framing.row_end_mark = node->text();
@@ -91,7 +93,7 @@ void refuse_keys(const Node& document, const Names& keys, std::string_view forma
 
 }  // namespace
 
-Framing read_framing(const Node& document, Format format) {
+Framing read_framing(const Node& document, Format format, const Mistakes& mistakes) {
   Framing framing;
   framing.format = format;
   if (const Node* node = document.find("encoding")) framing.encoding = read_encoding(*node);
@@ -104,7 +106,7 @@ Framing read_framing(const Node& document, Format format) {
 
   if (format == Format::delimited) {
     refuse_keys(document, {"row_length", "line_end_in_length"}, "fixed-width");
-    read_dialect(document, framing);
+    read_dialect(document, framing, mistakes);
   } else {
     refuse_keys(document,
                 {"separator", "quote", "escape", "header_row", "trim", "extra_columns",

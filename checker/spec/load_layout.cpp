@@ -36,7 +36,7 @@ void place_in_variant(Table& table, Draft::TableSource& source, Column column, c
   *same = std::move(column);
 }
 
-void read_row_length(Table& table, const Node& node, const Node& document) {
+void read_row_length(Table& table, const Node& node, const Node& document, const Mistakes& mistakes) {
   const Node* stated = node.find("row_length");
   if (stated == nullptr && table.has_place()) stated = document.find("row_length");
   if (stated != nullptr) {
@@ -51,10 +51,12 @@ void read_row_length(Table& table, const Node& node, const Node& document) {
   for (const Column& column : table.columns) {
     if (column.absent || column.span.end() <= table.row_length) continue;
     if (fixed) {
-      throw Error(column.place, fmt::format("`{}` ends at {}, but the row's length is {}",
-                                            column.name, column.span.end(), table.row_length));
-    }
+      mistakes.add(Error(column.place, fmt::format("`{}` ends at {}, but the row's length is {}",
+                                            column.name, column.span.end(), table.row_length),
+                   fmt::format("end it at {}, or set row_length = {}", table.row_length, column.span.end()), Error::Kind::past_end));
+    } else {
     table.row_length = column.span.end();
+    }
   }
 }
 
@@ -104,7 +106,7 @@ void add_file_table(Draft& draft, const Node& node, LayoutId layout) {
 
   Table& added = draft.spec.tables[add_table(draft, std::move(table), node)];
   if (draft.spec.layouts[layout].framing.format == Format::fixed) {
-    read_row_length(added, node, draft.documents[layout]);
+    read_row_length(added, node, draft.documents[layout], draft.mistakes);
     if (added.origin == Origin::segment) place_segments(added, node, draft.spec.table(added.host));
   } else if (const Node* length = node.find("row_length")) {
     length->fail("`row_length` is for fixed-width layouts only");
@@ -165,8 +167,12 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
   std::set<std::string> names;
   std::set<std::string> headings;
   for (const Node& item :
-       table.origin == Origin::grouped ? std::vector<Node>() : expand_columns(node, document)) {
-    Column column = read_column(item, document, next_offset);
+       table.origin == Origin::grouped ? std::vector<Node>() : expand_columns(node, document, draft.mistakes)) {
+    Column column;
+    if (!draft.mistakes.attempt([&] { column = read_column(item, document, next_offset, draft.mistakes); })) {
+      draft.lacks_columns = true;
+      continue;
+    }
     if (next_offset) next_offset = column.span.end();
     if (!names.insert(to_lower(column.name)).second) {
       item.fail(fmt::format("table `{}` already has a column `{}`", table.name, column.name));
@@ -188,7 +194,7 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
       source.columns.push_back(item);
     }
   }
-  if (table.columns.empty() && table.starts_with.empty()) {
+  if (table.columns.empty() && table.starts_with.empty() && !draft.lacks_columns) {
     node.fail(fmt::format("table `{}` has no `columns`", table.name));
   }
   spec.tables.push_back(std::move(table));
@@ -207,7 +213,7 @@ LayoutId add_layout(Draft& draft, Node document) {
        "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
        "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
        "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
-       "trim"});
+       "trim", "allow", "reader"});
   const Node* format = document.find("format");
   if (format == nullptr) {
     document.fail("a spec needs `format` or `layout`",
@@ -216,7 +222,7 @@ LayoutId add_layout(Draft& draft, Node document) {
   Layout layout;
   layout.place = format->place;
   layout.framing = read_framing(document, format->choice<Format>({{"delimited", Format::delimited},
-                                                                  {"fixed", Format::fixed}}));
+                                                                  {"fixed", Format::fixed}}), draft.mistakes);
   if (document.list_at("table").empty()) format->fail("a layout needs at least one [[table]]");
 
   const auto id = to_u32(draft.spec.layouts.size());

@@ -146,7 +146,7 @@ void add_table_rules(Draft& draft, TableId table) {
       spec.tables[table].field_counts[id] = std::move(count);
     }
     if (!spec.table(table).columns[id].absent)
-      add_column_rules(spec, table, id, source.columns[id]);
+      draft.mistakes.attempt([&] { add_column_rules(spec, table, id, source.columns[id]); });
   }
 }
 

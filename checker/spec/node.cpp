@@ -58,7 +58,7 @@ void Node::allow_only(const Names& names) const {
   for (const Node& entry : entries()) {
     if (std::ranges::count(names, entry.key) == 0) {
       throw Error(entry.key_place, fmt::format("unknown key `{}`", entry.key),
-                  suggestion(entry.key, names));
+                  suggestion(entry.key, names), Error::Kind::unknown_name);
     }
   }
 }
@@ -143,7 +143,7 @@ std::size_t Node::index_in(const Names& names, std::string_view noun) const {
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   Names usable = names;
   std::erase(usable, "");
-  fail(fmt::format("unknown {} `{}`", noun, scalar), suggestion(scalar, usable));
+  fail(fmt::format("unknown {} `{}`", noun, scalar), suggestion(scalar, usable), Error::Kind::unknown_name);
 }
 
 }  // namespace flatproof::spec

@@ -64,8 +64,8 @@ struct Node {
   /// Where this name is among `names`, in any letter case. `noun` says what they name.
   [[nodiscard]] std::size_t index_in(const Names& names, std::string_view noun) const;
 
-  [[noreturn]] void fail(const std::string& message, std::string help = {}) const {
-    throw Error(place, message, std::move(help));
+  [[noreturn]] void fail(const std::string& message, std::string help = {}, Error::Kind mistake = Error::Kind::other) const {
+    throw Error(place, message, std::move(help), mistake);
   }
 };
 

@@ -1,10 +1,21 @@
 #include "spec/spec.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "value/text.hpp"
 
 namespace flatproof::spec {
+
+std::vector<ColumnId> Table::in_order_of_position() const {
+  std::vector<ColumnId> order;
+  for (ColumnId id = 0; id < columns.size(); ++id) {
+    if (!columns[id].absent) order.push_back(id);
+  }
+  std::ranges::stable_sort(order, {}, [&](ColumnId id) { return columns[id].span.offset; });
+  return order;
+}
 
 std::optional<ColumnId> Table::find_column(std::string_view wanted) const {
   for (ColumnId id = 0; id < columns.size(); ++id) {
@@ -21,10 +32,10 @@ ColumnId Table::column_named(const Node& wanted) const {
     if (!column.absent) {
       names.push_back(column.name);
     } else if (origin == Origin::grouped && equal_ignoring_case(column.name, wanted.scalar)) {
-      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it");
+      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it", Error::Kind::unknown_name);
     }
   }
-  wanted.fail(message, suggestion(wanted.scalar, names));
+  wanted.fail(message, suggestion(wanted.scalar, names), Error::Kind::unknown_name);
 }
 
 std::vector<ColumnId> Table::columns_named(const Node& one_or_list) const {

@@ -8,6 +8,7 @@
 #include "spec/column.hpp"
 #include "spec/expression.hpp"
 #include "spec/framing.hpp"
+#include "spec/loading.hpp"
 #include "spec/node.hpp"
 #include "spec/structure.hpp"
 #include "value/finding.hpp"
@@ -61,6 +62,9 @@ struct Table {
   }
   [[nodiscard]] bool has_marker() const { return !starts_with.empty() || when.has_value(); }
 
+  /// The columns that are not absent, from left to right.
+  [[nodiscard]] std::vector<ColumnId> in_order_of_position() const;
+
   [[nodiscard]] std::optional<ColumnId> find_column(std::string_view wanted) const;
   [[nodiscard]] ColumnId column_named(const Node& wanted) const;
   [[nodiscard]] std::vector<ColumnId> columns_named(const Node& one_or_list) const;
@@ -111,13 +115,25 @@ struct Rule {
   bool may_be_blank = false;
 };
 
+/// An `[[allow]]`: a finding of `lint` or `fuzz` that the spec's author has weighed.
+struct Allowance {
+  Place place;
+  Node code;
+  Names tables;  // any, if there are none; and so for the others
+  Names columns;
+  Names rules;
+};
+
 struct Spec {
   std::vector<Layout> layouts;
   std::vector<Table> tables;
   std::optional<Record> record;
   std::vector<Extract> extracts;
   std::vector<Rule> rules;
+  std::vector<Allowance> allowances;
+  std::optional<Node> reader;
   Names files;  // all that it was read from or will read
+  Overlay overlay;
 
   [[nodiscard]] const Table& table(TableId id) const { return tables[id]; }
   [[nodiscard]] const Layout& layout_of(TableId id) const { return layouts[tables[id].layout]; }
@@ -135,8 +151,9 @@ struct Spec {
   [[nodiscard]] bool has_keyed_rows() const { return layouts.back().keyed_table.has_value(); }
 };
 
-/// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake.
-[[nodiscard]] Spec load(const std::string& path);
+/// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake that
+/// `loading` does not keep, or that leaves no layout to go on with.
+[[nodiscard]] Spec load(const std::string& path, const Loading& loading = {});
 
 /// The text of a spec file. Throws `Error` if it cannot be read.
 [[nodiscard]] std::string read_source(const std::string& path);

@@ -55,8 +55,7 @@ int take_part(std::string_view& text, const Part& part) {
   if (part.unit == Unit::literal) {
     if (text.front() != part.literal) return -1;
   } else if (part.unit == Unit::month_name) {
-    const std::size_t at = std::string_view("jan feb mar apr may jun jul aug sep oct nov dec")
-                               .find(to_lower(text.substr(0, 3)));
+    const std::size_t at = kMonthNames.find(to_lower(text.substr(0, 3)));
     if (at % 4 != 0) return -1;
     value = static_cast<int>(at / 4) + 1;
   } else {
@@ -199,16 +198,41 @@ std::optional<Moment> parse_iso_datetime(std::string_view text) {
 }
 
 CalendarDay calendar_day(Moment moment) {
-  const chrono::year_month_day date(
-      chrono::floor<chrono::days>(chrono::sys_seconds(chrono::seconds(moment))));
+  const chrono::sys_seconds time{chrono::seconds(moment)};
+  const auto midnight = chrono::floor<chrono::days>(time);
+  const chrono::year_month_day date(midnight);
   return {static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-          static_cast<unsigned>(date.day())};
+          static_cast<unsigned>(date.day()),
+          static_cast<unsigned>((midnight - chrono::sys_days(date.year() / 1 / 1)).count() + 1),
+          static_cast<unsigned>((time - midnight).count())};
+}
+
+std::string DateFormat::spell(Moment moment) const {
+  const CalendarDay date = calendar_day(moment);
+  const auto year = static_cast<unsigned>(std::max(date.year, 0));
+  const unsigned time = date.second_of_day;
+  // By `Unit`.
+  const std::array<unsigned, 11> figures{0, year, year % 100, date.month, 0, date.day,
+      date.day_of_year, time / 3600, time / 60 % 60, time % 60, 0};
+  std::string text;
+  for (const Part& part : parts_) {
+    if (part.unit == Unit::literal) {
+      text += part.literal;
+    } else if (part.unit == Unit::month_name) {
+      text += to_upper(kMonthNames.substr(std::size_t{4} * (date.month - 1), 3));
+    } else {
+      const fmt::format_int digits(figures[static_cast<std::size_t>(part.unit)]);
+      for (std::size_t size = digits.size(); size < part.least; ++size) text += '0';
+      text.append(digits.data(), digits.size());
+    }
+  }
+  return text;
 }
 
 std::string to_iso(Moment moment) {
-  const auto [year, month, day] = calendar_day(moment);
-  const Moment time = (moment % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
-  std::string text = fmt::format("{:04}-{:02}-{:02}", year, month, day);
+  const CalendarDay date = calendar_day(moment);
+  const unsigned time = date.second_of_day;
+  std::string text = fmt::format("{:04}-{:02}-{:02}", date.year, date.month, date.day);
   if (time != 0) text += fmt::format("T{:02}:{:02}:{:02}", time / 3600, time / 60 % 60, time % 60);
   return text;
 }

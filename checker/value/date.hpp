@@ -11,6 +11,7 @@
 namespace flatproof {
 
 inline constexpr std::int64_t kSecondsPerDay = 86'400;
+inline constexpr std::string_view kMonthNames = "jan feb mar apr may jun jul aug sep oct nov dec";
 
 /// Seconds from the start of 1970-01-01.
 using Moment = std::int64_t;
@@ -67,6 +68,11 @@ class DateFormat {
     char literal = '\0';
   };
 
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+
+  /// A moment in this spelling. What the format has no place for is left out.
+  [[nodiscard]] std::string spell(Moment moment) const;
+
  private:
   static constexpr std::uint32_t kNoCentury = ~0U;
 
@@ -96,6 +102,8 @@ struct CalendarDay {
   int year;
   unsigned month;
   unsigned day;
+  unsigned day_of_year;
+  unsigned second_of_day;
 };
 [[nodiscard]] CalendarDay calendar_day(Moment moment);
 

@@ -18,12 +18,17 @@ struct Place {
 /// Anything wrong with the data itself is a `Finding`, and work goes on.
 class Error : public std::runtime_error {
  public:
+  /// The mistakes in specs that `lint` has a code of their own for.
+  enum class Kind : std::uint8_t { other, unknown_name, zero_based, width, past_end, clash };
+
   explicit Error(const std::string& message, std::string help = {})
       : std::runtime_error(message), help_(std::move(help)) {}
 
   /// `place` is in a spec. Its line is printed, so it must never point into data.
-  Error(Place place, const std::string& message, std::string help = {})
-      : std::runtime_error(message), place_(std::move(place)), help_(std::move(help)) {}
+  Error(Place place, const std::string& message, std::string help = {}, Kind kind = Kind::other)
+      : std::runtime_error(message), place_(std::move(place)), help_(std::move(help)), kind_(kind) {}
+
+  [[nodiscard]] Kind kind() const { return kind_; }
 
   [[nodiscard]] const Place& place() const { return place_; }
   [[nodiscard]] const std::string& help() const { return help_; }
@@ -31,6 +36,7 @@ class Error : public std::runtime_error {
  private:
   Place place_;
   std::string help_;
+  Kind kind_ = Kind::other;
 };
 
 }  // namespace flatproof

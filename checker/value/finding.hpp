@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -12,11 +13,11 @@
 
 namespace flatproof {
 
-enum class Severity : std::uint8_t { off, warning, error };
+enum class Severity : std::uint8_t { off, note, warning, error };
 
 [[nodiscard]] constexpr std::string_view name_of(Severity severity) {
-  if (severity == Severity::off) return "off";
-  return severity == Severity::error ? "error" : "warning";
+  constexpr std::array<std::string_view, 4> kNames{"off", "note", "warning", "error"};
+  return kNames[static_cast<std::size_t>(severity)];
 }
 
 /// A kind of problem, with what `explain` says of it.
@@ -54,6 +55,8 @@ struct Finding {
   std::optional<Datum> record;
   std::optional<Datum> value;
   std::optional<Excerpt> excerpt;
+  std::optional<Datum> example;  // made-up data that shows the problem
+  std::string fix;  // text to put in the spec
   std::string rule;  // the id that the spec gives it
   Place spec;
 };
@@ -67,10 +70,17 @@ struct Summary {
   std::uint64_t waiting = 0;
   std::uint64_t errors = 0;
   std::uint64_t warnings = 0;
+  std::uint64_t notes = 0;
   std::uint64_t files_held = 0;  // files with an error that makes all their records wait
   std::map<std::string_view, std::uint64_t> by_code;
   std::vector<std::uint64_t> by_kind;
 
+  /// What a command other than `check` adds: figures by their JSON names, and the words that end
+  /// its text report.
+  std::vector<std::pair<std::string_view, std::string>> figures;
+  std::string closing;
+
+  [[nodiscard]] std::uint64_t findings() const { return errors + warnings + notes; }
   [[nodiscard]] std::uint64_t ready() const { return records - waiting; }
 };
 
@@ -84,6 +94,23 @@ class FindingSink {
 
   /// Excerpts cost time, and not every report shows them.
   [[nodiscard]] virtual bool wants_excerpts() const { return false; }
+};
+
+/// For a run that is wanted only for its counts, or for its rows.
+class NoFindings : public FindingSink {
+ public:
+  bool add(const Finding& /*finding*/) override { return false; }
+};
+
+/// For a small run whose findings are looked at, and not shown.
+class KeptFindings : public FindingSink {
+ public:
+  std::vector<Finding> all;
+
+  bool add(const Finding& finding) override {
+    all.push_back(finding);
+    return true;
+  }
 };
 
 }  // namespace flatproof

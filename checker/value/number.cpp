@@ -25,7 +25,7 @@ Signed split_sign(std::string_view text, Sign sign) {
   if (sign == Sign::leading && is_sign(text.front())) return {text.substr(1), text.front() == '-'};
   if (sign == Sign::trailing && is_sign(text.back())) return {all_but_last, text.back() == '-'};
   if (sign == Sign::overpunch) {
-    const std::size_t punch = std::string_view("{ABCDEFGHI}JKLMNOPQR").find(text.back());
+    const std::size_t punch = kPunches.find(text.back());
     if (punch != std::string_view::npos) {
       return {all_but_last, punch >= 10, static_cast<int>(punch % 10)};
     }
@@ -164,6 +164,27 @@ Decimal parse_number(std::string_view text, const NumberFormat& format) {
   if (!number.exact() || places > Decimal::kMaxScale) return Decimal::overflow();
   return Decimal::of(negative ? -number.units : number.units,
                      static_cast<int>(places) + format.implied_places);
+}
+
+std::optional<std::string> spell_number(const Decimal& number, const NumberFormat& format,
+                                        std::size_t width) {
+  Decimal shown = abs(number);
+  if (format.whole) {
+    for (int i = 0; i < format.implied_places; ++i) shown = shown * Decimal::of(10);
+    const Decimal whole = round(shown, 0, Rounding::down);
+    if (shown.exact() && whole != shown) return std::nullopt;
+    shown = whole;
+  }
+  const bool negative = number.units < 0;
+  if (!shown.exact() || (negative && format.sign == Sign::none)) return std::nullopt;
+
+  std::string text = to_string(shown);
+  std::ranges::replace(text, '.', format.decimal_mark);
+  const bool has_sign = negative && format.sign != Sign::overpunch;
+  text.insert(0, width - std::min(width, text.size() + (has_sign ? 1 : 0)), '0');
+  if (format.sign == Sign::overpunch) text.back() = kPunches[text.back() - '0' + (negative ? 10 : 0)];
+  if (has_sign) text.insert(format.sign == Sign::trailing ? text.size() : 0, "-");
+  return text;
 }
 
 void parse_numbers(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {

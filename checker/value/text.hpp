@@ -17,6 +17,10 @@ inline constexpr char32_t kInvalidCharacter = 0x110000;
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 [[nodiscard]] constexpr bool is_continuation(char c) { return (to_byte(c) & 0xC0U) == 0x80; }
 
+/// The white space characters, as the inside of a pattern's brackets.
+inline constexpr std::string_view kSpaces =
+    R"(\t-\r \x85\xA0\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000})";
+
 /// 1 for the first bytes of the white space characters.
 inline constexpr auto kSpaceStarts = [] {
   std::array<std::uint8_t, 256> starts{};
@@ -30,6 +34,16 @@ inline constexpr auto kSpaceStarts = [] {
 
 /// Removes and returns the first character; an invalid byte gives `kInvalidCharacter`.
 char32_t take_character(std::string_view& text);
+
+/// The reverse of `take_character`.
+inline void append_character(std::string& text, char32_t character) {
+  if (character < 0x80) [[likely]] {
+    return text.push_back(static_cast<char>(character));
+  }
+  unsigned more = character < 0x800 ? 1 : (character < 0x10000 ? 2 : 3);
+  text += static_cast<char>((0xFF80U >> more) | (character >> (6 * more)));
+  while (more-- > 0) text += static_cast<char>(0x80U | ((character >> (6 * more)) & 0x3FU));
+}
 
 [[nodiscard]] bool is_ascii(std::string_view text);
 [[nodiscard]] bool is_utf8(std::string_view text);

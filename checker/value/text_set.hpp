@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <forward_list>
+#include <vector>
 #include <string>
 #include <string_view>
 
@@ -25,6 +27,13 @@ class TextSet {
 
   [[nodiscard]] bool contains(const Key& key) const { return keys_.contains(key); }
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
+
+  [[nodiscard]] std::vector<std::string> sorted() const {
+    std::vector<std::string> texts;
+    for (const Key& key : keys_) texts.emplace_back(key.text());
+    std::sort(texts.begin(), texts.end());
+    return texts;
+  }
 
  private:
   absl::flat_hash_set<Key, Key::Hash> keys_;

@@ -4,6 +4,7 @@
 
 #include <re2/re2.h>
 
+#include "pattern/compile.hpp"
 #include "tests/support/harness.hpp"
 #include "tests/support/property.hpp"
 
@@ -25,7 +26,7 @@ TEST_CASE("our automata agree with RE2") {
       RC_ASSERT_THROWS_AS(pattern::Pattern{source}, Error);
       return;
     }
-    by_automaton += pattern::parse(source) ? 1 : 0;
+    by_automaton += pattern::parse(source, pattern::Effort::quick) ? 1 : 0;
     const pattern::Pattern ours(source);
     const auto texts = *rc::gen::container<std::vector<std::string>>(
         80, text_of({"a", "a", "b", "é", "0", "-", "\n", " ", "A", "]"}, 0.04));
@@ -56,7 +57,7 @@ TEST_CASE("long values and long runs of one size are matched too") {
 
 TEST_CASE("a pattern that explodes is left to RE2") {
   const std::string source = "[ab]*a[ab]{30}";
-  CHECK_FALSE(pattern::Automaton::of(*pattern::parse(source)));
+  CHECK_FALSE(pattern::compile(source, pattern::Effort::thorough));
   CHECK(pattern::Pattern(source).matches("ba" + std::string(30, 'b')));
   CHECK_FALSE(pattern::Pattern(source).matches(std::string(32, 'b')));
 }

@@ -1,4 +1,4 @@
-#include "reports/json_text.hpp"
+#include "value/json_text.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -7,7 +7,7 @@
 
 #include "value/text.hpp"
 
-namespace flatproof::reports {
+namespace flatproof {
 
 void append_json(std::string& out, std::string_view text) {
   static constexpr auto kPlain = [] {
@@ -35,4 +35,4 @@ void append_json(std::string& out, std::string_view text) {
   out += '"';
 }
 
-}  // namespace flatproof::reports
+}  // namespace flatproof

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace flatproof::reports {
+namespace flatproof {
 
 /// Appends `text` as a JSON string. An invalid byte becomes U+FFFD, and control characters are
 /// escaped, also those that JSON would allow but a terminal would obey.
@@ -11,4 +11,4 @@ namespace flatproof::reports {
 /// nlohmann/json would need a value built for each field, which costs more than all the checking.
 void append_json(std::string& out, std::string_view text);
 
-}  // namespace flatproof::reports
+}  // namespace flatproof

@@ -1,0 +1,183 @@
+#include "compose/split.hpp"
+
+#include <algorithm>
+
+#include "compose/assembler.hpp"
+#include "compose/copy_row.hpp"
+#include "read/encoding.hpp"
+#include "write/writer.hpp"
+
+namespace flatproof::compose {
+namespace {
+
+using spec::Structure;
+
+/// One of the two files.
+class Side {
+ public:
+  Side(const engine::File& file, ByteSink sink, bool is_unchanged)
+      : structure_(file.layout().structure),
+        is_unchanged_(is_unchanged),
+        sink_(std::move(sink)),
+        encode_(read::encoder(file.framing.encoding)),
+        writer_(file.spec(), file.layout_id),
+        assembler_(file.plan, file.layout_id),
+        text_(file.preamble) {}
+
+  write::Writer& writer() { return writer_; }
+
+  /// Every row of the source comes by, and `kept` of the groups around the last stay open.
+  void pass_into(std::size_t kept) {
+    used_depth_ = std::min(used_depth_, kept);
+    while (!held_.empty() && depth_of(held_.back()) > kept) held_.pop_back();
+  }
+
+  void add_control(Row row) {
+    if (is_padding(row) && !is_unchanged_) {
+      padding_ = std::move(row);
+    } else if (depth_of(row) > used_depth_ && !is_unchanged_) {
+      held_.push_back(std::move(row));  // Until its group turns out to have a record here.
+    } else {
+      append(std::move(row));
+    }
+  }
+
+  void add_record_row(Row row) {
+    for (Row& control : held_) append(std::move(control));
+    held_.clear();
+    used_depth_ = depth_of(row);
+    append(std::move(row));
+  }
+
+  void finish() {
+    constexpr int kMostPadding = 100;
+    assembler_.close_to(1);
+    const Assembler::Position unpadded = assembler_.position();
+    for (int rows = 0; padding_ && assembler_.settle(); ++rows) {
+      if (rows == kMostPadding) {
+        assembler_.rewind(unpadded);
+        break;
+      }
+      assembler_.append(*padding_);
+    }
+    assembler_.close_to(0);
+    drain(0);
+  }
+
+ private:
+  [[nodiscard]] std::size_t depth_of(const Row& row) const { return structure_.states[row.state].groups.size(); }
+
+  /// A control row that repeats at the very end only fills a block, so its number may change.
+  [[nodiscard]] bool is_padding(const Row& row) const {
+    const Structure::State& state = structure_.states[row.state];
+    return state.may_end && state.groups.size() == 1 && state.moves.size() == 1 && state.moves[0].to == row.state;
+  }
+
+  void append(Row row) {
+    constexpr std::size_t kPiece = 64U << 10U;
+    if (is_unchanged_) row = {.table = row.table, .written = std::move(row.written)};
+    assembler_.append(std::move(row));
+    drain(kPiece);
+  }
+
+  void drain(std::size_t least) {
+    assembler_.take([&](const Row& row) {
+      writer_.append(row, text_);
+      text_ += writer_.line_end();
+    });
+    if (text_.size() < least) return;
+    sink_(encode_(text_));
+    text_.clear();
+  }
+
+  const Structure& structure_;
+  bool is_unchanged_;
+  ByteSink sink_;
+  read::Encoder encode_;
+  write::Writer writer_;
+  Assembler assembler_;
+  std::string text_;
+  std::vector<Row> held_;
+  std::size_t used_depth_ = 1;  // the open groups that have a record here
+  std::optional<Row> padding_;
+};
+
+/// Whether a group can hold more than one record.
+bool holds_records(const spec::Layout& layout, spec::GroupId group) {
+  return layout.keyed_table || std::ranges::any_of(layout.structure.states, [&](const Structure::State& state) {
+    return state.role == Structure::Role::root && std::ranges::count(std::span(state.groups).first(state.repeat_depth), group) > 0;
+  });
+}
+
+/// What was wrong must stay wrong: a bad check digit is not put right on the way.
+void pin_what_may_be_wrong(const engine::Work& work, std::uint32_t index, Row& row) {
+  const engine::File& file = work.file();
+  const auto pin = [&](const plan::Rule& rule) {
+    if (rule.source->expected) row.pinned.push_back(rule.columns[0]);
+  };
+  for (const engine::Fault& fault : std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row)) {
+    if (fault.kind == engine::Fault::Kind::rule && fault.inner_table == kNone) pin(file.plan.rules[fault.subject]);
+  }
+  if (file.layout().structure.states[row.state].role == Structure::Role::control) return;
+  for (const plan::RuleId id : file.plan.tables[row.table].rules) {
+    const plan::Rule& rule = file.plan.rules[id];
+    if (rule.timing == plan::Timing::group &&
+        !holds_records(file.layout(), file.layout_plan().extents[rule.extent_at[row.state]].group))
+      pin(rule);
+  }
+}
+
+class Splitter : public engine::Observer {
+ public:
+  Splitter(engine::Verdicts verdicts, std::vector<Destinations> by_layout)
+      : verdicts_(std::move(verdicts)), by_layout_(std::move(by_layout)) {}
+
+  void begin_file(const engine::File& file) override {
+    ready_.emplace(file, by_layout_[file.layout_id].ready, false);
+    waiting_.emplace(file, by_layout_[file.layout_id].waiting, verdicts_.all_wait);
+    state_ = Structure::kStart;
+    is_first_row_ = true;
+  }
+
+  void row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> record) override {
+    Row row = copy_row(work, index);
+    pin_what_may_be_wrong(work, index, row);
+    const auto& states = work.file().layout().structure.states;
+    const auto& moves = states[state_].moves;
+    const auto move = std::ranges::find(moves, state_ = row.state, &Structure::Move::to);
+    for (Side* side : {&*ready_, &*waiting_}) {
+      side->pass_into(move != moves.end() ? move->kept : 1);
+      const auto line_end = is_first_row_ ? line_end_after(work, index) : std::nullopt;
+      if (is_first_row_) side->writer().imitate(line_end.value_or(side->writer().line_end()), work.file().header.field_of);
+    }
+    is_first_row_ = false;
+
+    if (states[row.state].role != Structure::Role::control) {
+      (!record || verdicts_.waits(*record) ? waiting_ : ready_)->add_record_row(std::move(row));
+      return;
+    }
+    if (work.typed.sound[index] != 0) ready_->add_control(row);
+    waiting_->add_control(std::move(row));
+  }
+
+  void end_file() override {
+    ready_->finish();
+    waiting_->finish();
+  }
+
+ private:
+  engine::Verdicts verdicts_;
+  std::vector<Destinations> by_layout_;
+  std::optional<Side> ready_;
+  std::optional<Side> waiting_;
+  Structure::StateId state_ = Structure::kStart;
+  bool is_first_row_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts, std::vector<Destinations> by_layout) {
+  return std::make_unique<Splitter>(std::move(verdicts), std::move(by_layout));
+}
+
+}  // namespace flatproof::compose

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "engine/checker.hpp"
+
+namespace flatproof::compose {
+
+using ByteSink = std::function<void(std::string_view bytes)>;
+
+/// Where one file's records go.
+struct Destinations {
+  ByteSink ready;
+  ByteSink waiting;
+};
+
+/// Watches a load being read a second time, and deals its records out by the first time's verdicts.
+/// Rows keep their text. Each side gets the headers and trailers around its own records, with
+/// counts, totals and row numbers put right.
+///
+/// If the whole load waits, its rows go there unchanged: a right trailer would hide what it lost.
+[[nodiscard]] std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts,
+                                                         std::vector<Destinations> by_layout);
+
+}  // namespace flatproof::compose

@@ -1,0 +1,136 @@
+#include <compare>
+
+#include <fmt/format.h>
+
+#include "logic/spellings.hpp"
+#include "pattern/algebra.hpp"
+#include "spec/expression.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::logic {
+namespace {
+
+using spec::Expression;
+
+int order_of(auto left, auto right) { return static_cast<int>(left > right) - static_cast<int>(left < right); }
+
+/// Reads a number from the left, and keeps only what decides how it compares with a bound.
+class Comparer {
+ public:
+  struct Progress {
+    bool negative = false;
+    bool nonzero = false;
+    bool in_fraction = false;
+    std::uint32_t digits = 0;  // of the part in hand, as far as the bound's go
+    int order = 0;             // of the size so far
+
+    bool operator==(const Progress&) const = default;
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Progress& at) {  // NOLINT(readability-identifier-naming)
+      return Hash::combine(std::move(hash), at.negative, at.nonzero, at.in_fraction, at.digits, at.order);
+    }
+  };
+
+  Comparer(const NumberFormat& format, const Decimal& bound)
+      : mark_(format.decimal_mark), sign_(order_of(bound.units, 0)) {
+    // The point moves right, past the places that the text only implies.
+    const std::string size = to_string(abs(bound));
+    const std::size_t point = std::min(size.find('.'), size.size());
+    fraction_ = size.substr(std::min(point + 1, size.size())) + std::string(format.implied_places, '0');
+    whole_ = size.substr(0, point) + fraction_.substr(0, format.implied_places);
+    whole_.erase(0, whole_.find_first_not_of('0'));
+    fraction_.erase(0, format.implied_places).erase(fraction_.find_last_not_of('0') + 1);
+  }
+
+  [[nodiscard]] Progress after(Progress at, char c) const {
+    const std::size_t punch = kPunches.find(c);
+    at.negative |= c == '-' || (punch != std::string_view::npos && punch >= 10);
+    if (punch != std::string_view::npos) c = static_cast<char>('0' + punch % 10);
+    if (c == mark_) return in_fraction(at);
+    if (!is_digit(c) || (c == '0' && !at.nonzero && !at.in_fraction)) return at;
+    at.nonzero |= c != '0';
+    const std::string& bound = at.in_fraction ? fraction_ : whole_;
+    if (at.digits < bound.size()) {
+      if (at.order == 0) at.order = order_of(c, bound[at.digits]);
+      ++at.digits;
+    } else if (!at.in_fraction || (at.order == 0 && c != '0')) {
+      at.order = 1;
+    }
+    return at;
+  }
+
+  [[nodiscard]] unsigned outcome(Progress at) const {
+    at = in_fraction(at);
+    const int size = at.order == 0 && at.digits < fraction_.size() ? -1 : at.order;
+    const int sign = static_cast<int>(at.nonzero) * (at.negative ? -1 : 1);
+    return 1U << static_cast<unsigned>(1 + (sign == sign_ ? sign * size : order_of(sign, sign_)));
+  }
+
+ private:
+  [[nodiscard]] Progress in_fraction(Progress at) const {
+    if (std::exchange(at.in_fraction, true)) return at;
+    if (std::exchange(at.digits, 0) < whole_.size()) at.order = -1;
+    return at;
+  }
+
+  char mark_;
+  int sign_;
+  std::string whole_;     // with no zeros before it
+  std::string fraction_;  // nor after
+};
+
+}  // namespace
+
+std::string number_pattern(const NumberFormat& format) {
+  const std::string whole = format.thousands_mark == '\0'
+                                ? R"(\d+)"
+                                : fmt::format(R"((?:\d+|\d{{1,3}}(?:[{}]\d{{3}})+))", format.thousands_mark);
+  const std::string plain =
+      format.whole ? whole : fmt::format(R"((?:{0}|(?:{0})?[{1}]\d+))", whole, format.decimal_mark);
+  const std::string punched =
+      fmt::format("(?:{})?{}[{}]", whole,
+                  format.whole ? "" : fmt::format(R"((?:[{}]\d*)?)", format.decimal_mark), kPunches);
+  const auto allows = [&](Sign sign) { return format.sign == sign || format.sign == Sign::any; };
+  std::string pattern = (allows(Sign::leading) ? "[+-]?" : "") + plain;
+  if (allows(Sign::trailing)) pattern += "|" + plain + "[+-]";
+  if (allows(Sign::overpunch)) pattern += "|" + punched;
+  return pattern;
+}
+
+Claim number_compares(Claims& claims, Variable text, const NumberFormat& format, unsigned outcomes,
+                      const Decimal& bound) {
+  const bool punches = format.sign == Sign::overpunch || format.sign == Sign::any;
+  const std::string name = fmt::format("number {} {} {} {} {}", format.implied_places,
+                                       format.decimal_mark, punches, outcomes, to_string(bound));
+  const auto make = [&] {
+    const Comparer comparer(format, bound);
+    const std::string_view alphabet = punches ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
+    const auto expand = [&](const Comparer::Progress& at, auto go) {
+      for (const char c : alphabet) {
+        go(to_byte(c), comparer.after(at, c));
+        go(to_byte(c) + 1U, std::nullopt);
+      }
+      return (comparer.outcome(at) & outcomes) != 0;
+    };
+    return pattern::Automaton::explore(Comparer::Progress(), pattern::kMostEdges, expand);
+  };
+  return claims.in(text, claims.languages.named(name, make), name);
+}
+
+std::string text_order_pattern(unsigned outcomes, std::string_view bound) {
+  std::vector<std::string> options;
+  std::string same;
+  while (!bound.empty()) {
+    const auto c = static_cast<std::uint32_t>(take_character(bound));
+    if ((outcomes & Expression::kLess) != 0)
+      options.push_back(fmt::format(R"({}(?:[^\x{{{:X}}}-\x{{10FFFF}}].*)?)", same, c));
+    if ((outcomes & Expression::kGreater) != 0)
+      options.push_back(fmt::format(R"({}[^\x00-\x{{{:X}}}].*)", same, c));
+    same += fmt::format(R"(\x{{{:X}}})", c);
+  }
+  if ((outcomes & Expression::kEqual) != 0) options.push_back(same);
+  if ((outcomes & Expression::kGreater) != 0) options.push_back(same + ".+");
+  return options.empty() ? R"([^\s\S])" : fmt::format("(?s){}", fmt::join(options, "|"));
+}
+
+}  // namespace flatproof::logic

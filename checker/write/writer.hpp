@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "write/row.hpp"
+
+namespace flatproof::write {
+
+/// Turns rows into the UTF-8 text of a layout. It pads and quotes, but does not judge: a field that
+/// is too wide pushes the others along, as a careless sender's would.
+class Writer {
+ public:
+  Writer(const spec::Spec& spec, spec::LayoutId layout);
+
+  /// To match an existing file: its line end, and where its header row put each column.
+  void imitate(std::string line_end, std::vector<std::uint32_t> field_of);
+
+  [[nodiscard]] const std::string& line_end() const { return line_end_; }
+
+  /// The title lines and the header row that the layout expects, with their line ends.
+  [[nodiscard]] std::string preamble() const;
+
+  /// Without a line end.
+  void append(const Row& row, std::string& out) const;
+  [[nodiscard]] std::string line(const Row& row) const;
+
+  /// One field of a delimited row, in quotes or with escapes if it needs them.
+  void append_field(std::string_view text, bool is_first, std::string& out) const;
+
+  /// The fields that a table would find in a row of another.
+  [[nodiscard]] Row read_as(const Row& row, spec::TableId table) const;
+
+ private:
+  void append_fixed(const Row& row, std::string& out) const;
+  void append_padded(std::string_view text, const spec::Column& column, std::string& out) const;
+  void append_delimited(const Row& row, std::size_t row_start, std::size_t& count, std::string& out) const;
+  void patch(const Row& row, spec::ColumnId column, std::string& line) const;
+  [[nodiscard]] std::uint32_t units(std::string_view text) const;
+  [[nodiscard]] std::size_t byte_at(std::string_view line, std::uint32_t unit) const;
+
+  const spec::Spec& spec_;
+  const spec::Layout& layout_;
+  const spec::Framing& framing_;
+  std::string line_end_;
+  std::vector<std::uint32_t> field_of_;
+  std::string marks_;                                // the bytes that a plain field cannot hold
+  std::vector<std::vector<spec::ColumnId>> orders_;  // by table: its columns from left to right
+};
+
+/// The text of a cell that holds a row's inner rows of `table`.
+[[nodiscard]] std::string json_cell(const spec::Spec& spec, const Row& host, spec::TableId table);
+
+}  // namespace flatproof::write

@@ -1,0 +1,42 @@
+// What the commands share.
+#pragma once
+
+#include <memory>
+
+#include "cli/commands.hpp"
+
+namespace flatproof::cli {
+
+struct Outcome {
+  Summary summary;
+  engine::Verdicts verdicts;  // of the last load
+};
+
+/// Checks the job's files, with a progress bar if standard error is a terminal.
+[[nodiscard]] Outcome run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
+                                 engine::Options options, const Console& console);
+
+/// The job's files, opened, a load at a time. Throws `Error` if they do not make whole loads.
+void for_each_load(const Job& job, const spec::Spec& spec,
+                   const std::function<void(std::span<engine::Input>)>& visit);
+
+/// The job's report, in its format and to its output.
+class Reporting {
+ public:
+  /// `inputs` is what the job reads beside its own files, and so must not overwrite.
+  Reporting(const Job& job, const Names& inputs, const Console& console);
+
+  [[nodiscard]] FindingSink& sink() { return *report_; }
+  [[nodiscard]] Exit finish(const Summary& summary);
+
+ private:
+  const Job& job_;
+  std::unique_ptr<reports::Output> file_;
+  reports::Output& output_;
+  std::unique_ptr<reports::Report> report_;
+};
+
+[[nodiscard]] Exit exit_for(const Job& job, const Summary& summary);
+[[nodiscard]] bool wants_colour(const reports::Output& output);
+
+}  // namespace flatproof::cli
