@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "compose/split.hpp"
@@ -15,11 +13,10 @@ class SplitFiles {
     if (job.files.size() != wanted || split.ready.size() != wanted || split.waiting.size() != wanted) {
       throw Error("--ready and --waiting go together, once for each file of one load");
     }
+    require_plain_files(job.files, "--ready and --waiting read the data twice");
     Job reads = job;
     reads.files.push_back(job.output);
     for (std::size_t i = 0; i < wanted; ++i) {
-      if (!std::filesystem::is_regular_file(job.files[i]) && (job.files[i] == "-" || std::filesystem::exists(job.files[i])))
-        throw Error("--ready and --waiting read the data twice, so it cannot come through a pipe");
       destinations_.push_back({open(split.ready[i], reads, spec), open(split.waiting[i], reads, spec)});
     }
   }

@@ -32,9 +32,44 @@ struct Split {
   Names waiting;
 };
 
+struct DiffOptions {
+  std::string against;
+  Names allowed;
+};
+
+struct GenerateOptions {
+  std::uint64_t rows = 10;
+  std::uint64_t seed = 1;
+  bool at_edges = false;
+  std::string fault;
+  Names outputs;
+};
+
+struct FuzzOptions {
+  std::optional<std::uint64_t> seed;
+  std::uint64_t runs = 500;
+  std::string command;
+  double seconds = 10;
+  std::string save;
+};
+
+struct TestOptions {
+  std::string folder;
+  bool updates = false;
+  bool mutates = false;
+  bool writes_missing = false;
+  std::optional<double> least_score;
+};
+
 // Each throws `Error` if the job cannot be done.
 [[nodiscard]] Exit check(const Job& job, const Split& split, const Console& console);
 [[nodiscard]] Exit convert(const Job& job, const Console& console);
+[[nodiscard]] Exit lint(const Job& job, const Console& console);
+[[nodiscard]] Exit diff(Job job, const DiffOptions& options, const Console& console);
+[[nodiscard]] Exit show(const Job& job, bool for_orchestrate, const Console& console);
+[[nodiscard]] Exit generate(Job job, const GenerateOptions& options, const Console& console);
+[[nodiscard]] Exit fuzz(const Job& job, const FuzzOptions& options, const Console& console);
+[[nodiscard]] Exit test(const Job& job, const TestOptions& options, const Console& console);
 [[nodiscard]] Exit explain(const std::string& code, const Console& console);
 
 }  // namespace flatproof::cli

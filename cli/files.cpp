@@ -101,6 +101,23 @@ std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string nam
   return std::make_unique<Descriptor>(descriptor, std::move(name));
 }
 
+void write_file(const std::string& path, std::string_view content) {
+  std::error_code left_to_open;
+  fs::create_directories(fs::path(path).parent_path(), left_to_open);
+  Job job;
+  job.output = path;
+  const auto file = open_output(job, {});
+  file->write(content);
+  file->commit();
+}
+
+void require_plain_files(const Names& paths, std::string_view why) {
+  for (const std::string& path : paths) {
+    std::error_code left_to_open;
+    if (path == "-" || fs::is_other(path, left_to_open)) throw Error(fmt::format("{}, so it cannot come through a pipe", why));
+  }
+}
+
 std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs) {
   if (job.output.empty() || job.output == "-") return nullptr;
   struct stat existing {};

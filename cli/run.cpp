@@ -13,63 +13,169 @@
 namespace flatproof::cli {
 namespace {
 
-void add_job_options(CLI::App& command, Job& job) {
-  command.add_option("SPEC", job.spec, "A layout, a rule set, or the name of a built-in layout")
-      ->required()
-      ->type_name("");
-  command.add_option("FILE", job.files, "The data; - is standard input")->required()->type_name("");
-  command.add_option("-o,--output", job.output, "Write here in place of standard output")
-      ->type_name("FILE");
-  command
-      .add_option("--fail-on", job.fail_on,
-                  "The least severity that gives exit status 1 (default: error)")
-      ->transform(CLI::IsMember({"error", "warning", "never"}, CLI::ignore_case).description(""))
-      ->type_name("error|warning|never");
-  command
-      .add_option("--max-findings", job.max_findings,
-                  "List at most this many; counts stay complete")
-      ->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""))
-      ->type_name("N");
-  command.add_option("--threads", job.threads, "Default: one a core, up to 8")
-      ->check(CLI::Range(1, 256).description(""))
-      ->type_name("N");
-}
+/// Declares the commands, and keeps what their options are read into.
+class Commands {
+ public:
+  Commands(CLI::App& app, const Console& console) : app_(app), console_(console) {
+    add_check();
+    add_lint();
+    add_diff();
+    add_test();
+    add_generate();
+    add_fuzz();
+    add_convert();
+    add_show();
+    add_explain();
+  }
+
+  [[nodiscard]] Names names() const {
+    Names all;
+    for (const auto& [name, action] : actions_) all.push_back(name);
+    return all;
+  }
+
+  Exit run_chosen() { return actions_.at(app_.get_subcommands()[0]->get_name())(); }
+
+ private:
+  void start(const char* name, const char* job, const char* example, std::function<Exit()> action) {
+    command_ = app_.add_subcommand(name, job)->footer(std::string("Example: flatproof ") + name + " " + example);
+    actions_[name] = std::move(action);
+  }
+
+  template <typename T>
+  CLI::Option* option(const char* name, T& value, const std::string& help, const std::string& type = "") {
+    return command_->add_option(name, value, help)->type_name(type)->allow_extra_args(name[0] != '-' && std::is_same_v<T, Names>);
+  }
+
+  template <typename T>
+  CLI::Option* choice(const char* name, T& value, const std::string& help, const Names& words) {
+    return option(name, value, help, CLI::detail::join(words, "|"))->transform(CLI::IsMember(words, CLI::ignore_case).description(""));
+  }
+
+  template <typename T, typename Bound>
+  void number(const char* name, T& value, const std::string& help, Bound least, Bound most) {
+    option(name, value, help, "N")->check(CLI::Range(least, most).description(""));
+  }
+
+  void add_spec() { option("SPEC", job_.spec, "A layout, a rule set, or the name of a built-in layout")->required(); }
+  void add_threads() { number("--threads", job_.threads, "Default: one a core, up to 8", 1, 256); }
+  void add_output() { option("-o,--output", job_.output, "Write here in place of standard output", "FILE"); }
+
+  void add_findings_options() {
+    add_output();
+    choice("--fail-on", job_.fail_on, "The least severity that gives exit status 1 (default: error)", {"error", "warning", "note", "never"});
+    number("--max-findings", job_.max_findings, "List at most this many; counts stay complete", std::int64_t{0}, INT64_MAX);
+    add_threads();
+  }
+
+  void add_report_options() {
+    choice("--format", job_.format, "The report's form (default: text)", {"text", "json"});
+    add_findings_options();
+  }
+
+  void add_check() {
+    start("check", "Check files against a layout and its rules", "rules/workers.toml workers.csv --format json", [this] { return check(job_, split_, console_); });
+    add_spec();
+    option("FILE", job_.files, "The data; - is standard input")->required();
+    option("--ready", split_.ready, "Write the ready records here, in the same layout", "FILE");
+    option("--waiting", split_.waiting, "And the others here", "FILE");
+    add_report_options();
+  }
+
+  void add_lint() {
+    start("lint", "Find mistakes in specs and their readers, with no data", "rules/*.toml", [this] { return lint(job_, console_); });
+    option("SPEC", job_.files, "Layouts and rule sets")->required();
+    add_report_options();
+  }
+
+  void add_diff() {
+    start("diff", "Prove what a change to a spec accepts, rejects or reads differently", "--against origin/main rules/workers.toml --allow tighter",
+          [this] { return diff(job_, diff_, console_); });
+    option("SPEC", job_.spec, "The old spec; with --against, the only one")->required();
+    option("MORE", job_.files, "The new spec, unless --against is given; then any samples");
+    option("--against", diff_.against, "Take the old spec, and all that it names, from this commit", "GIT_REF")->check(
+        [](const std::string& ref) { return ref.empty() ? "it is empty" : ""; });
+    choice("--allow", diff_.allowed, "Verdicts that pass, beside same", {"same", "tighter", "looser", "mixed", "unknown"})->delimiter(',');
+    add_report_options();
+  }
+
+  void add_test() {
+    start("test", "Run fixture cases, and measure how well they pin the rules", "fixtures --mutate --min-score 90", [this] { return test(job_, test_, console_); });
+    option("DIR", test_.folder, "A folder of cases, or one case (default: fixtures if it exists, else .)");
+    command_->add_flag("--update", test_.updates, "Rewrite the expectations of failing cases, for review");
+    command_->add_flag("--mutate", test_.mutates, "Weaken each spec in every small way, and list what no case notices");
+    number("--min-score", test_.least_score, "Fail if the cases notice less than this percentage of mutants", 0.0, 100.0);
+    command_->add_flag("--write-missing", test_.writes_missing, "Write cases for the rules and mutants that lack one");
+    add_report_options();
+  }
+
+  void add_generate() {
+    start("generate", "Write a valid file, or one with a single known fault", "nacha --rows 100 --seed 7 --fault OFF_BY_ONE",
+          [this] { return cli::generate(job_, generate_, console_); });
+    add_spec();
+    number("--rows", generate_.rows, "Rows of data, beside headers and trailers (default: 10)", std::int64_t{1}, std::int64_t{1'000'000'000'000});
+    number("--seed", generate_.seed, "The same seed gives the same file (default: 1)", std::uint64_t{0}, UINT64_MAX);
+    command_->add_flag("--edge", generate_.at_edges, "Lean on empty and full fields, separators, quotes and other scripts");
+    option("--fault", generate_.fault, "Plant one fault that gives this finding", "CODE");
+    option("-o,--output", generate_.outputs, "Write here; once for each file, if the spec has several", "FILE");
+    add_threads();
+  }
+
+  void add_fuzz() {
+    start("fuzz", "Hunt for misreads, and for damage that passes", "rules/workers.toml --reader-command 'python3 read.py {}' --save found",
+          [this] { return cli::fuzz(job_, fuzz_, console_); });
+    add_spec();
+    option("SAMPLE", job_.files, "Sound files to damage");
+    number("--seed", fuzz_.seed, "Replays a run (default: a new one)", std::uint64_t{0}, UINT64_MAX);
+    number("--runs", fuzz_.runs, "Files to try, and as many for each sample (default: 500)", std::int64_t{1}, INT64_MAX);
+    option("--reader-command", fuzz_.command, "A parser to test: it gets a path for {}, and prints what convert --to jsonl does", "CMD");
+    number("--timeout", fuzz_.seconds, "Seconds that it may take for a file (default: 10)", 0.01, 3600.0);
+    option("--save", fuzz_.save, "Write each failure here as a fixture case", "DIR");
+    add_report_options();
+  }
+
+  void add_convert() {
+    start("convert", "Write a file's rows out; findings go to standard error", "layouts/payroll.toml payroll.dat --to jsonl", [this] { return convert(job_, console_); });
+    add_spec();
+    option("FILE", job_.files, "The data; - is standard input")->required();
+    choice("--to", job_.format, "The form of the rows", {"jsonl"})->required();
+    add_findings_options();
+  }
+
+  void add_show() {
+    start("show", "Print the rules in force and a ruler of each table", "rules/payroll.toml --orchestrate", [this] { return show(job_, for_orchestrate_, console_); });
+    add_spec();
+    command_->add_flag("--orchestrate", for_orchestrate_, "Print the CSV Format and the expressions that read it rightly");
+    add_output();
+  }
+
+  void add_explain() {
+    start("explain", "Say what a finding's code means, or list the codes", "TRAILER_MISMATCH", [this] { return explain(code_, console_); });
+    option("CODE", code_, "As in error[CODE]");
+  }
+
+  CLI::App& app_;
+  const Console& console_;
+  CLI::App* command_ = nullptr;  // the one being declared
+  std::map<std::string, std::function<Exit()>> actions_;
+  Job job_;
+  Split split_;
+  DiffOptions diff_;
+  GenerateOptions generate_;
+  FuzzOptions fuzz_;
+  TestOptions test_;
+  bool for_orchestrate_ = false;
+  std::string code_;
+};
 
 Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
-  CLI::App app("Proves that a flat file, its layout and its rules agree.", "flatproof");
+  CLI::App app("Proves that a flat file, its layout, its rules and its reader agree.", "flatproof");
   app.set_version_flag("--version", "flatproof " FLATPROOF_VERSION);
   app.footer("Exit status: 0 passed, 1 findings, 2 the job could not be done.");
   app.require_subcommand(1);
+  Commands declared(app, console);
 
-  Job job;
-  std::string format = "text";
-  CLI::App& check_command =
-      *app.add_subcommand("check", "Check files against a layout and its rules");
-  add_job_options(check_command, job);
-  check_command.add_option("--format", job.format, "The report's form (default: text)")
-      ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case).description(""))
-      ->type_name("text|json");
-  Split split;
-  check_command.add_option("--ready", split.ready, "Write the ready records here")->allow_extra_args(false);
-  check_command.add_option("--waiting", split.waiting, "And the others here")->allow_extra_args(false);
-  check_command.footer("Example: flatproof check rules/workers.toml workers.csv --format json");
-
-  CLI::App& convert_command =
-      *app.add_subcommand("convert", "Write a file's rows out; findings go to standard error");
-  add_job_options(convert_command, job);
-  convert_command.add_option("--to", format, "The form of the rows")
-      ->required()
-      ->transform(CLI::IsMember({"jsonl"}, CLI::ignore_case).description(""))
-      ->type_name("jsonl");
-  convert_command.footer("Example: flatproof convert layouts/payroll.toml payroll.dat --to jsonl");
-
-  std::string code;
-  CLI::App& explain_command =
-      *app.add_subcommand("explain", "Say what a finding's code means, or list the codes");
-  explain_command.add_option("CODE", code, "As in error[CODE]")->type_name("");
-  explain_command.footer("Example: flatproof explain TRAILER_MISMATCH");
-
-  const Names commands{"check", "convert", "explain"};
+  const Names commands = declared.names();
   if (arguments.empty()) {
     console.err.write(app.help());
     return Exit::not_done;
@@ -91,8 +197,7 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
     throw Error(error.what(),
                 "see flatproof " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
   }
-  if (check_command.parsed()) return check(job, split, console);
-  return convert_command.parsed() ? convert(job, console) : explain(code, console);
+  return declared.run_chosen();
 }
 
 void complain(const Error& error, const Console& console) {

@@ -38,17 +38,19 @@ class JsonReport : public Report {
   }
 
   void finish(const Summary& summary) override {
+    std::string sections;
+    for (const auto& [name, value] : summary.sections) sections += fmt::format(",\n \"{}\": {}", name, value);
     std::string figures;
     for (const auto& [name, value] : summary.figures) figures += fmt::format(", \"{}\": {}", name, value);
     std::vector<std::string> counts;
     for (const auto& [code, count] : summary.by_code)
       counts.push_back(fmt::format("\"{}\": {}", code, count));
     output_.write(fmt::format(
-        "{}],\n \"summary\": {{\"files\": {}, \"rows\": {}, \"skipped\": {}, \"records\": {}, "
+        "{}]{},\n \"summary\": {{\"files\": {}, \"rows\": {}, \"skipped\": {}, \"records\": {}, "
         "\"ready\": {}, "
         "\"waiting\": {}, \"errors\": {}, \"warnings\": {}, \"omitted\": {}{},\n  \"by_code\": "
         "{{{}}}}}}}\n",
-        listed_ > 0 ? "\n " : "", summary.files, summary.rows, summary.skipped, summary.records,
+        listed_ > 0 ? "\n " : "", sections, summary.files, summary.rows, summary.skipped, summary.records,
         summary.ready(), summary.waiting, summary.errors, summary.warnings,
         summary.findings() - listed_, figures, fmt::join(counts, ", ")));
   }

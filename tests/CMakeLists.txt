@@ -1,5 +1,4 @@
 find_package(Catch2 2 REQUIRED)
-find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(flatproof_tests ${sources})

@@ -1,6 +1,7 @@
 #include "checks/registry.hpp"
 
 #include "checks/codes.hpp"
+#include "checks/spec_codes.hpp"
 
 namespace flatproof::checks {
 
@@ -50,6 +51,7 @@ std::vector<const Code*> all_codes() {
   std::vector<const Code*> all;
   for (const Check* check : all_checks()) all.push_back(&check->code);
   all.insert(all.end(), codes::kAll.begin(), codes::kAll.end());
+  all.insert(all.end(), codes::kOfSpecs.begin(), codes::kOfSpecs.end());
   return all;
 }
 

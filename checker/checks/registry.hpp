@@ -12,7 +12,7 @@ namespace flatproof::checks {
 /// Throws `Error` if the rule names no check.
 [[nodiscard]] const Check& check_for(const spec::Rule& rule);
 
-/// Every code that a finding can have: the checks', then the engine's.
+/// Every code that a finding can have: the checks', then the engine's, then those about specs.
 [[nodiscard]] std::vector<const Code*> all_codes();
 
 }  // namespace flatproof::checks

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checks/codes.hpp"
 #include "checks/equality.hpp"
 #include "spec/functions.hpp"
 
@@ -120,13 +121,7 @@ class ControlTotal : public Equality {
 }  // namespace
 
 extern const Check kTrailerMismatch{
-    .code = {"TRAILER_MISMATCH", "a control total disagrees with the rows",
-             "A column whose `equals` holds a count or a sum states another figure than the rows "
-             "give. Rows were "
-             "lost, added or changed on the way, so every record waits, unless the total belongs "
-             "to one record. A "
-             "total is not judged when one of its amounts cannot be read: that has a finding of "
-             "its own."},
+    .code = codes::kTrailerMismatch,
     .subject = Subject::each_column,
     .parameter = "",
     .bind = bind<ControlTotal>,

@@ -122,6 +122,7 @@ class Checker::Engine {
 
     file.survey = survey(file, document.text());
     file.preamble = document.preamble();
+    if (plan_.reader && id == 0) file.reader_names = plan_.reader->names(plan_.spec, file.header);
     Typer typer(file);
     if (options_.observer != nullptr) options_.observer->begin_file(file);
     run(document, file, &typer, &merger);

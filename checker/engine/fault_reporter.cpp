@@ -5,6 +5,7 @@
 #include "checks/codes.hpp"
 #include "checks/unique.hpp"
 #include "engine/describe.hpp"
+#include "engine/reader_check.hpp"
 #include "engine/shape.hpp"
 
 namespace flatproof::engine {
@@ -24,6 +25,8 @@ void FaultReporter::report(const Work& work, const Fault& fault, Recorder::Recor
     case Kind::diagnosed:
       return report_unsound(
           row, fault.kind == Kind::diagnosed ? &work.diagnoses[fault.subject] : nullptr, record);
+    case Kind::misread:
+      return report_misread(work, fault, recorder_, record);
     case Kind::bad_embedded: {
       const spec::Table& table = file_.spec().table(fault.subject);
       return recorder_.report(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/causes.hpp"
+#include "engine/reader_check.hpp"
 #include "engine/shape.hpp"
 
 namespace flatproof::engine {
@@ -99,6 +100,7 @@ void inspect(Work& work) {
     run_all_rules(work);
   }
 
+  if (plan.reader) find_misreads(work);
   add_up_groups(work);
   for (TableId id = 0; id < tables; ++id) {
     if (work.columns[id].all().empty()) continue;

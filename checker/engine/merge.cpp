@@ -19,6 +19,7 @@ Merger::Merger(const File& file, Records& records, Recorder& recorder)
 
 void Merger::merge(Work& work) {
   const read::Batch& batch = work.typed.batch;
+  if (file_.plan.reader && file_.layout_id == 0) (whole_file_ ? *whole_file_ : whole_file_.emplace(file_)).add(work);
   for (const auto& [line, kind] : batch.skipped) {
     if (kind == read::SkippedLine::Kind::empty && first_empty_line_ == 0)
       first_empty_line_ = batch.first_line + line;
@@ -149,6 +150,7 @@ bool Merger::finish(const Typer& typer) {
                        finding.spec = file_.layout().structure.place;
                      });
   }
+  if (whole_file_ && !recorder_.holds_all()) whole_file_->report(recorder_);
   return complete;
 }
 

@@ -8,6 +8,7 @@
 #include "engine/checker.hpp"
 #include "engine/fault_reporter.hpp"
 #include "engine/groups.hpp"
+#include "engine/reader_check.hpp"
 #include "engine/key_table.hpp"
 #include "engine/recorder.hpp"
 #include "engine/records.hpp"
@@ -47,6 +48,7 @@ class Merger {
   Recorder& recorder_;
   Groups groups_;
   FaultReporter faults_;
+  std::optional<WholeFileCheck> whole_file_;
   std::deque<Seen> seen_;                     // by `Plan::unique_rules`
   std::vector<std::uint64_t> embedded_rows_;  // so far, by table
 

@@ -36,6 +36,7 @@ class Recorder {
 
   /// Makes a record wait, or with none all of them.
   void hold(RecordId record);
+  [[nodiscard]] bool holds_all() const { return verdicts_.all_wait; }
 
   void count_file(std::uint64_t rows, std::uint64_t skipped);
 

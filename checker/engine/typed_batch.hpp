@@ -27,6 +27,7 @@ struct File {
   read::Header header;
   Survey survey;  // empty while it is being made
   std::string preamble{};  // the text before its first row
+  Names reader_names{};  // that `columnValue` knows
 
   [[nodiscard]] const spec::Spec& spec() const { return plan.spec; }
   [[nodiscard]] const spec::Layout& layout() const { return plan.spec.layouts[layout_id]; }

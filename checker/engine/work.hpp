@@ -9,6 +9,7 @@
 #include "engine/fault.hpp"
 #include "engine/typed_batch.hpp"
 #include "value/key.hpp"
+#include "orchestrate/misread.hpp"
 
 namespace flatproof::engine {
 
@@ -66,6 +67,7 @@ struct Work {
 
   // Check.
   std::vector<Diagnosis> diagnoses;
+  std::vector<orchestrate::Misread> misreads;
   std::vector<Columns> columns;                     // by table
   std::vector<std::unique_ptr<Embedded>> embedded;  // by table
   std::vector<Stretches> extents;

@@ -30,6 +30,7 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
                                   : fmt::format("at {} {} {}", column.span.offset, column.span.width,
                                                 static_cast<int>(column.padding));
   }
+  if (naming_ == Naming::as_enclosing) return to_lower(spec_.table(table.base).name) + "." + name;
   if (ref.reach == Reach::enclosing || (table.is_variant && ref.table != table_))
     name = to_lower(table.name) + "." + name;
   return ref.reach == Reach::previous ? "previous " + name : name;
@@ -129,7 +130,7 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
   } else if (const spec::Aggregate* total = expression.aggregate.get()) {
     const Meaning inner(claims_, spec_, total->table);
     const bool of_groups = total->over == spec::Aggregate::Over::group;
-    name += fmt::format("{} {} {}", static_cast<int>(total->over),
+    name += fmt::format("{} {} {} {}", extent_, static_cast<int>(total->over),
                         of_groups ? spec_.layout_of(table_).structure.groups[total->group].name
                                   : to_lower(spec_.table(total->table).name),
                         inner.name_of(total->term));

@@ -10,7 +10,7 @@
 namespace flatproof::logic {
 
 /// How a field's variable is named, and so which fields of two tables or two specs are the same.
-enum class Naming : std::uint8_t { by_column, by_position };
+enum class Naming : std::uint8_t { by_column, by_position, as_enclosing };
 
 /// The fields of one table's rows as variables, and what can be claimed of them.
 /// The variable of a field is its text, or is empty if the field is blank.
@@ -23,6 +23,9 @@ class Meaning {
   [[nodiscard]] Claims& claims() const { return claims_; }
   [[nodiscard]] const spec::Spec& spec() const { return spec_; }
   [[nodiscard]] spec::TableId table() const { return table_; }
+
+  /// What the totals of the expressions to come range over.
+  void set_extent(std::string name) { extent_ = std::move(name); }
 
   Variable variable(const spec::ColumnRef& ref);
   Variable variable(spec::ColumnId column) { return variable({table_, column}); }
@@ -62,6 +65,7 @@ class Meaning {
   const spec::Spec& spec_;
   spec::TableId table_;
   Naming naming_;
+  std::string extent_;
   std::map<Variable, spec::ColumnRef> fields_;
 };
 

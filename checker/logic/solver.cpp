@@ -19,6 +19,11 @@ using Culprits = std::set<Variable>;
 constexpr std::size_t kMostSteps = 100'000;
 constexpr int kDeepestChoice = 3'000;
 
+bool is_true_of(const Term& atom, std::string_view text) {
+  return atom.kind == Kind::length ? atom.lengths.holds(count_characters(text))
+                                   : atom.language->matches(text) == (atom.kind == Kind::in);
+}
+
 class Solver {
  public:
   Solver(Claims& claims, const SolverOptions& options) : claims_(claims), options_(options) {}
@@ -58,17 +63,14 @@ class Solver {
 
   bool narrow(const Term& atom) {
     const Variable variable = atom.variables[0];
-    if (const auto text = options_.known ? options_.known(variable) : std::nullopt) {
-      return atom.kind == Kind::length ? atom.lengths.holds(count_characters(*text))
-                                       : atom.language->matches(*text) == (atom.kind == Kind::in);
-    }
+    if (const auto text = options_.known ? options_.known(variable) : std::nullopt) return is_true_of(atom, *text);
     Domain& domain = domains_.try_emplace(variable, Domain{claims_.universe(variable)}).first->second;
     Domain smaller = domain;
     if (atom.kind == Kind::length) {
       smaller.lengths = {std::max(domain.lengths.least, atom.lengths.least),
                          std::min(domain.lengths.most, atom.lengths.most)};
     } else if (domain.lengths.most == 0) {
-      return atom.language->matches("") == (atom.kind == Kind::in);
+      return is_true_of(atom, "");
     } else {
       smaller.language = claims_.languages.narrowed(domain.language, atom.language, atom.kind == Kind::in);
     }
@@ -76,6 +78,15 @@ class Solver {
     if (!claims_.languages.has_text(smaller.language, smaller.lengths)) return false;
     trail_.emplace_back(&domain, std::exchange(domain, smaller));
     return true;
+  }
+
+  [[nodiscard]] bool suits_preferences(const Term& claim) {
+    const auto suits = [&](Claim part) { return suits_preferences(*part); };
+    if (++steps_ > kMostSteps) throw pattern::TooHard{};
+    if (claim.kind == Kind::all) return std::ranges::all_of(claim.parts, suits);
+    if (claim.kind == Kind::any) return std::ranges::any_of(claim.parts, suits);
+    const auto text = options_.preferred(claim.variables[0]);
+    return !text || is_true_of(claim, *text);
   }
 
   void undo_to(std::size_t mark) {
@@ -87,6 +98,7 @@ class Solver {
     if (depth > kDeepestChoice) throw pattern::TooHard{};
     std::vector<Claim> parts = agenda->choice->parts;
     if (options_.random != nullptr) options_.random->shuffle(parts);
+    if (options_.preferred) std::ranges::stable_partition(parts, [&](Claim part) { return suits_preferences(*part); });
     Culprits all(agenda->choice->variables.begin(), agenda->choice->variables.end());
     const std::size_t start = trail_.size();
     for (const Claim& part : parts) {

@@ -38,6 +38,10 @@ struct Solution {
 struct SolverOptions {
   /// The text of a variable that is already settled.
   std::function<std::optional<std::string_view>(Variable)> known{};
+
+  /// A text that a variable should keep if it can.
+  std::function<std::optional<std::string_view>(Variable)> preferred{};
+
   Random* random = nullptr;  // to find another solution each time
 };
 

@@ -18,11 +18,11 @@ Sampler::Sampler(const Automaton& automaton, Lengths lengths,
     ways_.push_back(automaton.accepts(state) ? 1 : 0);
   }
   for (std::uint32_t length = 0;; ++length) {
-    if (length >= lengths.least && count(length) > 0) lengths_.push_back(length);
+    if (lengths.holds(length) && count(length) > 0) lengths_.push_back(length);
     const std::uint64_t* shorter = &ways_[length * states_];
-    const bool is_past_all = std::all_of(shorter, shorter + states_, std::logical_not());
+    is_finite_ = std::all_of(shorter, shorter + states_, std::logical_not());
     const std::size_t end = lengths_.empty() ? lengths.least + states_ : lengths_[0] + reach;
-    if (length >= lengths.most || length >= end || is_past_all) return;
+    if (length > lengths.most || length >= end || is_finite_) return;
     if (ways_.size() > 16 * kMostEdges) {
       if (lengths_.empty()) throw TooHard{};
       return;

@@ -20,6 +20,9 @@ class Sampler {
   /// Those that have a text, rising.
   [[nodiscard]] const std::vector<std::uint32_t>& lengths() const { return lengths_; }
 
+  /// Whether the automaton itself has no longer text.
+  [[nodiscard]] bool is_finite() const { return is_finite_; }
+
   /// `length` is one of `lengths()`.
   void draw(std::uint32_t length, Random& random, std::string& text) const;
 
@@ -48,6 +51,7 @@ class Sampler {
   std::vector<std::uint32_t> starts_{0};
   std::vector<std::uint64_t> ways_;  // by characters left, then by state
   std::vector<std::uint32_t> lengths_;
+  bool is_finite_ = false;
 };
 
 }  // namespace flatproof::pattern

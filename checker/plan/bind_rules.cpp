@@ -95,6 +95,7 @@ class Binder {
     if (!identity.empty() && !source.when) {
       const auto [known, added] =
           by_identity_.try_emplace({{table, columns[0]}, identity}, rules_.size());
+      if (!added) rule.replaced = rules_[known->second].source;
       if (!added) return rules_[known->second] = std::move(rule);
     }
     return rules_.emplace_back(std::move(rule));
@@ -141,14 +142,9 @@ class Binder {
 
   /// KEY and DUPLICATE say the same, and say more.
   [[nodiscard]] bool is_implied_by_key(const Rule& rule) const {
-    if (!spec_.record || rule.columns.empty() || spec_.table(rule.table).is_embedded())
-      return false;
-    const TableId table = spec_.placed(rule.table);
-    const spec::Layout& layout = spec_.layout_of(table);
-    const bool is_root = table == spec_.record->root;
-    if (!is_root && layout.keyed_table != table) return false;
-    const auto& key = is_root ? spec_.record->key : layout.key;
-    if (rule.timing == Timing::key) return is_root && rule.columns == key;
+    const auto key = key_columns(spec_, rule.table);
+    if (key.empty() || rule.columns.empty()) return false;
+    if (rule.timing == Timing::key) return spec_.placed(rule.table) == spec_.record->root && std::ranges::equal(rule.columns, key);
     return rule.code->name == "REQUIRED" && std::ranges::count(key, rule.columns[0]) > 0;
   }
 

@@ -98,6 +98,13 @@ void for_each_node_of(const Rule& rule, const std::function<void(const spec::Exp
   if (rule.when()) for_each_node(*rule.when(), with_aggregates);
 }
 
+std::span<const ColumnId> key_columns(const spec::Spec& spec, TableId table) {
+  if (!spec.record || spec.table(table).is_embedded()) return {};
+  const spec::Layout& layout = spec.layout_of(table);
+  if (spec.placed(table) == spec.record->root) return spec.record->key;
+  return layout.keyed_table == spec.placed(table) ? layout.key : std::span<const ColumnId>();
+}
+
 bool reads_only_its_row(const Rule& rule) {
   bool is_local = rule.timing == Timing::row;
   for_each_node_of(rule, [&](const spec::Expression& node) {
@@ -125,6 +132,7 @@ Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
     table.required.resize(spec.table(id).columns.size());
     table.revisited.resize(spec.table(id).columns.size());
   }
+  if (spec.reader) mistakes.attempt([&] { reader.emplace(spec, mistakes); });
   assign_extents(*this, mistakes);
   note_record_needs(*this);
   for (TableId id = 0; id < spec.tables.size(); ++id) {

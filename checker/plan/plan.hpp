@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checks/check.hpp"
+#include "orchestrate/reader.hpp"
 #include "spec/spec.hpp"
 
 namespace flatproof::plan {
@@ -29,6 +30,7 @@ enum class Timing : std::uint8_t {
 /// A rule bound to one table and, for most checks, one column.
 struct Rule {
   const spec::Rule* source = nullptr;
+  const spec::Rule* replaced = nullptr;  // an earlier one that said the same
   const Code* code = nullptr;
   std::unique_ptr<checks::Test> test;
   const spec::Expression* condition = nullptr;  // of a `ConditionTest`
@@ -96,6 +98,7 @@ class Plan {
   std::vector<Rule> rules;
   std::vector<TablePlan> tables;
   std::vector<LayoutPlan> layouts;
+  std::optional<orchestrate::Reader> reader;
   std::vector<RuleId> unique_rules;
 
   Extent record_extent;
@@ -105,6 +108,9 @@ class Plan {
 
 /// The table whose rows a rule on `table` runs on.
 [[nodiscard]] TableId rows_table(const spec::Spec& spec, TableId table);
+
+/// The columns by which the rows of a table name their record; none if they do not.
+[[nodiscard]] std::span<const ColumnId> key_columns(const spec::Spec& spec, TableId table);
 
 /// Whether a rule can be judged from one row, with nothing around it.
 [[nodiscard]] bool reads_only_its_row(const Rule& rule);

@@ -157,6 +157,7 @@ class Matcher {
 
   void take(const FirstRow& row) {
     header_.present = true;
+    header_.names = row.fields;
     header_.width = to_u32(row.fields.size());
     header_.field_of = fields_by_heading(row);
     if (row.after_empty_line) {

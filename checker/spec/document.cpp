@@ -32,16 +32,6 @@ std::string builtin_help(const std::string& path) {
   return "a spec is a TOML file or a built-in layout: " + listed(names, "or");
 }
 
-void check_version(const Node& document) {
-  const Node* version = document.find("version");
-  if (version == nullptr) {
-    throw Error({document.place.file, 1, 1}, "`version` is missing", "start with `version = 1`");
-  }
-  if (version->integer(1, ~0U) != kVersion) {
-    version->fail(fmt::format("this flatproof reads version {} only", kVersion));
-  }
-}
-
 void merge(Node& base, const Node& changes);
 
 /// Tables and columns are matched by name; those with a new name go at the end.
@@ -129,6 +119,18 @@ Node as_named_table(const Node& item) {
   table.items[0].key = "name";
   return table;
 }
+
+void check_version(const Node& document) {
+  const Node* version = document.find("version");
+  if (version == nullptr) {
+    throw Error({document.place.file, 1, 1}, "`version` is missing", "start with `version = 1`");
+  }
+  if (version->integer(1, ~0U) != kVersion) {
+    version->fail(fmt::format("this flatproof reads version {} only", kVersion));
+  }
+}
+
+bool is_builtin(std::string_view path) { return find_builtin(path) != nullptr; }
 
 std::string spec_path(const Node& name) {
   return find_builtin(name.name()) != nullptr ? name.scalar : name.path();

@@ -26,9 +26,6 @@ struct Draft {
 /// A spec file with whatever it `extends` merged in. `named_at` takes the blame if it is missing.
 [[nodiscard]] Node read_document(const std::string& path, const Overlay& overlay, const Place& named_at = {});
 
-/// The spec that a key such as `layout` names: a built-in layout, or a path from the key's file.
-[[nodiscard]] std::string spec_path(const Node& name);
-
 /// A column may be written as just its name.
 [[nodiscard]] Node as_named_table(const Node& item);
 

@@ -221,6 +221,7 @@ LayoutId add_layout(Draft& draft, Node document) {
   }
   Layout layout;
   layout.place = format->place;
+  for (const Node& entry : document.entries()) layout.key_places[entry.key] = entry.place;
   layout.framing = read_framing(document, format->choice<Format>({{"delimited", Format::delimited},
                                                                   {"fixed", Format::fixed}}), draft.mistakes);
   if (document.list_at("table").empty()) format->fail("a layout needs at least one [[table]]");

@@ -107,11 +107,13 @@ void read_options(Rule& rule, const Node& node, const Spec& spec) {
   if (const Node* severity = node.find("severity")) {
     rule.severity = severity->choice<Severity>(
         {{"error", Severity::error}, {"warning", Severity::warning}, {"off", Severity::off}});
+    rule.severity_place = severity->place;
   }
   if (const Node* message = node.find("message")) rule.message = message->text();
   if (const Node* parameter = node.find("parameter")) rule.parameter = *parameter;
   if (const Node* when = node.find("when")) {
     rule.when = parse_expression(*when, Type::boolean, spec, rule.table);
+    rule.when_source = when->scalar;
   }
 }
 
@@ -128,6 +130,7 @@ void amend_rules(Spec& spec, const Node& node) {
             .fail("this rule has no parameter", "change its column, through `extends`");
       }
       read_options(rule, node, spec);
+      rule.amended_at = node.place;
     }
   }
 }
@@ -139,6 +142,7 @@ void add_table_rules(Draft& draft, TableId table) {
   const Draft::TableSource& source = draft.sources[table];
   if (const Node* when = source.table.find("when")) {
     spec.tables[table].when = read_marker(*when, spec, table);
+    spec.tables[table].when_source = when->scalar;
   }
   for (ColumnId id = 0; id < source.columns.size(); ++id) {
     if (auto count = read_field_count(source.columns[id], spec, table, id)) {

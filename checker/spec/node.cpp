@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -135,6 +136,15 @@ std::span<const Node> Node::list_at(std::string_view name) const {
 bool Node::flag(std::string_view name) const {
   const Node* entry = find(name);
   return entry != nullptr && entry->boolean();
+}
+
+std::string spelled(const Node& node, bool in_order) {
+  if (node.kind == Kind::text) return toml_string(node.scalar);
+  if (node.kind != Kind::list && node.kind != Kind::table) return node.scalar;
+  Names items;
+  for (const Node& item : node.items) items.push_back((node.kind == Kind::table ? item.key + " = " : "") + spelled(item, in_order));
+  if (in_order && node.kind == Kind::table) std::ranges::sort(items);
+  return node.kind == Kind::list ? fmt::format("[{}]", fmt::join(items, ", ")) : fmt::format("{{ {} }}", fmt::join(items, ", "));
 }
 
 std::size_t Node::index_in(const Names& names, std::string_view noun) const {

@@ -69,6 +69,9 @@ struct Node {
   }
 };
 
+/// A value on one line, much as TOML has it. With `in_order`, a table's keys are sorted.
+[[nodiscard]] std::string spelled(const Node& node, bool in_order = false);
+
 [[nodiscard]] Node parse_toml(std::string_view source, const std::string& file);
 
 /// A parameter as it stands or, where it is a string, the JSON in that string.

@@ -44,7 +44,15 @@ std::vector<ColumnId> Table::columns_named(const Node& one_or_list) const {
   return ids;
 }
 
+std::optional<TableId> Spec::find_table(std::string_view wanted) const {
+  for (TableId id = 0; id < tables.size(); ++id) {
+    if (equal_ignoring_case(tables[id].name, wanted)) return id;
+  }
+  return std::nullopt;
+}
+
 TableId Spec::table_named(const Node& wanted) const {
+  if (const auto id = find_table(wanted.name())) return *id;
   Names names;
   for (const Table& each : tables) names.push_back(each.name);
   return to_u32(wanted.index_in(names, "table"));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <map>
 
 #include "spec/column.hpp"
 #include "spec/expression.hpp"
@@ -34,6 +35,7 @@ struct Table {
   std::vector<Column> columns;
   std::string starts_with;
   std::optional<Expression> when;
+  std::string when_source;
   std::uint32_t row_length = 0;
   Place row_length_place;
   bool is_control = false;  // never a record, even though it repeats
@@ -81,6 +83,14 @@ struct Layout {
   /// Where rows find their record by key: the table of such rows, and its key columns.
   std::optional<TableId> keyed_table;
   std::vector<ColumnId> key;
+
+  std::map<std::string, Place> key_places;
+
+  /// Where one of its own keys is written; or else its `format`.
+  [[nodiscard]] const Place& place_of(const std::string& name) const {
+    const auto entry = key_places.find(name);
+    return entry == key_places.end() ? place : entry->second;
+  }
 };
 
 struct Record {
@@ -101,12 +111,15 @@ struct Extract {
 struct Rule {
   std::string id;
   Place place;
+  std::optional<Place> amended_at;  // by a later `[[rule]]` with its id
   TableId table = 0;
   std::vector<Node> columns;
   Node check;
   std::optional<Node> parameter;
   std::optional<Expression> when;
+  std::string when_source;
   Severity severity = Severity::error;
+  Place severity_place;
   std::string message;
 
   // A rule that a layout's column implies.
@@ -137,6 +150,7 @@ struct Spec {
 
   [[nodiscard]] const Table& table(TableId id) const { return tables[id]; }
   [[nodiscard]] const Layout& layout_of(TableId id) const { return layouts[tables[id].layout]; }
+  [[nodiscard]] std::optional<TableId> find_table(std::string_view wanted) const;
   [[nodiscard]] TableId table_named(const Node& wanted) const;
 
   /// The table that stands in the structure for rows of `id`: its base, or its host's.
@@ -154,6 +168,14 @@ struct Spec {
 /// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake that
 /// `loading` does not keep, or that leaves no layout to go on with.
 [[nodiscard]] Spec load(const std::string& path, const Loading& loading = {});
+
+[[nodiscard]] bool is_builtin(std::string_view path);
+
+/// The spec that a key such as `layout` names: a built-in layout, or a path from the key's file.
+[[nodiscard]] std::string spec_path(const Node& name);
+
+/// Throws `Error` unless a file has the one `version` that there is.
+void check_version(const Node& document);
 
 /// The text of a spec file. Throws `Error` if it cannot be read.
 [[nodiscard]] std::string read_source(const std::string& path);

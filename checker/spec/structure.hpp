@@ -47,6 +47,7 @@ struct Structure {
   std::vector<Group> groups;
   std::vector<State> states;
   Place place;
+  std::vector<std::string> source;  // `structure` and each group, as written
 
   [[nodiscard]] std::optional<GroupId> group_named(std::string_view name) const;
 

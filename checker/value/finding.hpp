@@ -78,6 +78,7 @@ struct Summary {
   /// What a command other than `check` adds: figures by their JSON names, and the words that end
   /// its text report.
   std::vector<std::pair<std::string_view, std::string>> figures;
+  std::vector<std::pair<std::string_view, std::string>> sections;  // beside the summary, as JSON
   std::string closing;
 
   [[nodiscard]] std::uint64_t findings() const { return errors + warnings + notes; }

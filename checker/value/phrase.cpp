@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include <absl/strings/ascii.h>
+#include <utility>
 
 #include "value/text.hpp"
 
@@ -54,6 +56,18 @@ std::string listed(const Names& names, std::string_view conjunction) {
 std::string toml_string(std::string_view text) {
   const bool literal = text.find_first_of("\"\\") != std::string_view::npos;
   return fmt::format("{0}{1}{0}", literal ? '\'' : '"', printable(text));
+}
+
+bool has_word(std::string_view name, std::string_view words) {
+  const std::string wanted = fmt::format(" {} ", words);
+  std::string word;
+  for (std::size_t i = 0; i <= name.size(); ++i) {
+    const bool is_letter = i < name.size() && absl::ascii_isalpha(to_byte(name[i]));
+    const bool starts_word = is_letter && i > 0 && absl::ascii_isupper(to_byte(name[i])) && absl::ascii_islower(to_byte(name[i - 1]));
+    if ((!is_letter || starts_word) && !word.empty() && wanted.find(" " + std::exchange(word, {}) + " ") != std::string::npos) return true;
+    if (is_letter) word += absl::ascii_tolower(to_byte(name[i]));
+  }
+  return false;
 }
 
 std::string nearest(std::string_view typed, const Names& names) {

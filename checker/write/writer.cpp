@@ -194,19 +194,23 @@ Row Writer::read_as(const Row& row, spec::TableId table) const {
   return other;
 }
 
-std::string json_cell(const spec::Spec& spec, const Row& host, spec::TableId table) {
-  std::string json = "[";
+void fill_json_cells(const spec::Spec& spec, Row& host) {
+  const spec::Table* last = nullptr;
   for (const Row& inner : host.inner) {
-    if (inner.table != table) continue;
-    json += json.size() > 1 ? ",{" : "{";
+    const spec::Table& table = spec.table(inner.table);
+    if (table.origin != spec::Origin::json) continue;
+    std::string& json = host.fields[table.host_column];
+    if (std::exchange(last, &table) == &table) {
+      json.back() = ',';
+    } else {
+      json = "[";
+    }
     for (ColumnId id = 0; id < inner.fields.size(); ++id) {
-      if (id > 0) json += ',';
-      append_json(json, spec.table(table).columns[id].heading);
+      append_json(json += id == 0 ? '{' : ',', table.columns[id].heading);
       append_json(json += ':', inner.fields[id]);
     }
-    json += '}';
+    json += "}]";
   }
-  return json + "]";
 }
 
 }  // namespace flatproof::write

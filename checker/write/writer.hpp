@@ -49,7 +49,7 @@ class Writer {
   std::vector<std::vector<spec::ColumnId>> orders_;  // by table: its columns from left to right
 };
 
-/// The text of a cell that holds a row's inner rows of `table`.
-[[nodiscard]] std::string json_cell(const spec::Spec& spec, const Row& host, spec::TableId table);
+/// Spells out a row's inner rows in the cells that hold them.
+void fill_json_cells(const spec::Spec& spec, Row& host);
 
 }  // namespace flatproof::write

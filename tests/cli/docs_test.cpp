@@ -4,6 +4,7 @@
 #include "checks/codes.hpp"
 #include "checks/registry.hpp"
 #include "tests/support/harness.hpp"
+#include "checks/spec_codes.hpp"
 
 namespace flatproof::tests {
 namespace {
@@ -21,8 +22,10 @@ TEST_CASE("the page of codes is what the registry says") {
     if (!check->parameter.empty())
       page += fmt::format("\n```toml\nparameter = {}\n```\n", check->parameter);
   }
-  page += "\n## Files and records\n";
+  page += "\n## Files, records and readers\n";
   for (const Code* code : codes::kAll) page += entry(*code);
+  page += "\n## Specs\n";
+  for (const Code* code : codes::kOfSpecs) page += entry(*code);
   check_golden(root() / "docs" / "codes.md", page);
 }
 

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "cli/run.hpp"
+#include "spec/builtin.hpp"
 
 namespace flatproof::tests {
 
@@ -102,9 +103,21 @@ Checked check(const plan::Plan& plan, const std::vector<std::string>& contents,
 }
 
 plan::Plan plan_of(const std::string& toml) {
-  const Sandbox sandbox;
-  write_file("spec.toml", "version = 1\n" + toml);
-  return plan::Plan(spec::load("spec.toml"));
+  return plan::Plan(spec::load("spec.toml", {.overlay = [toml](const std::string& path) {
+    return path == "spec.toml" ? std::optional("version = 1\n" + toml) : std::nullopt;
+  }}));
+}
+
+std::vector<std::string> all_specs() {
+  std::vector<std::string> paths;
+  for (const spec::BuiltinLayout& layout : spec::builtin_layouts()) paths.emplace_back(layout.name);
+  for (const fs::path& folder : {root() / "layouts", root() / "rules"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() == ".toml" && !spec::is_builtin(entry.path().stem().string())) paths.push_back(entry.path());
+    }
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
 }
 
 Padded::Padded(const std::vector<std::string>& texts) {

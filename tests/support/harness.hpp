@@ -74,8 +74,11 @@ struct Checked : FindingSink {
 Checked check(const plan::Plan& plan, const std::vector<std::string>& contents,
               engine::Options options = {});
 
-/// Loads a spec from its text, in the working directory.
+/// Loads a spec from its text.
 plan::Plan plan_of(const std::string& toml);
+
+/// The built-in layouts, their variants and the examples.
+std::vector<std::string> all_specs();
 
 /// Text with the padding around it that a batch would give.
 class Padded {

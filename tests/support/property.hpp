@@ -9,6 +9,15 @@
 
 namespace flatproof::tests {
 
+/// Sanitizers make every run many times slower, and find what they do in the first few.
+constexpr int fewer_if_sanitized(int runs) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  return runs / 20;
+#else
+  return runs;
+#endif
+}
+
 /// Checks a property on the same inputs in every run.
 template <typename Property>
 void holds(int runs, Property property) {

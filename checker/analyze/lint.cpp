@@ -1,0 +1,65 @@
+#include "analyze/lint.hpp"
+
+#include <algorithm>
+
+#include "checks/codes.hpp"
+#include "checks/registry.hpp"
+#include "checks/spec_codes.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::analyze {
+namespace {
+
+const Code& code_of(const Error& mistake) {
+  // By `Error::Kind`.
+  constexpr std::array kCodes{&codes::kBadSpec,       &codes::kUnknownName, &codes::kOffByOne,
+                              &codes::kWidthMismatch, &codes::kPastRowEnd,  &codes::kDialectClash};
+  return *kCodes[static_cast<std::size_t>(mistake.kind())];
+}
+
+void lint_allowances(const std::string& path, Remarks& remarks, const spec::Mistakes& mistakes) {
+  Names names;
+  for (const Code* code : checks::all_codes()) names.emplace_back(code->name);
+  for (const spec::Allowance& allowance : remarks.unused()) {
+    mistakes.attempt([&] {
+      const std::string& code = names[allowance.code.index_in(names, "code")];
+      // Other commands give these, and another spec may need what a shared layout allows.
+      const bool is_of_lint = code != codes::kSilentDamage.name && code != codes::kSurvivingMutant.name && code != codes::kUntrippedRule.name;
+      if (is_of_lint && allowance.place.file == path)
+        remarks.add({codes::kUnusedAllow, Severity::warning, allowance.place, "nothing here gives " + code, "take this [[allow]] out"});
+    });
+  }
+}
+
+}  // namespace
+
+Names lint(const std::string& path, Remarks& remarks) {
+  static_cast<void>(spec::read_source(path));
+  std::vector<Error> kept;
+  const spec::Mistakes mistakes(kept);
+  std::optional<plan::Plan> plan;
+  try {
+    mistakes.attempt([&] { plan.emplace(spec::load(path, {.mistakes = mistakes}), mistakes); });
+  } catch (const spec::Unfinished&) {
+    plan.reset();
+  }
+  if (plan) {
+    remarks.heed(plan->spec);
+    Linting linting{*plan, remarks};
+    for (spec::TableId id = 0; id < plan->tables.size(); ++id) linting.tables.emplace_back(linting.claims, *plan, id);
+    lint_layouts(linting);
+    lint_markers(linting);
+    lint_rules(linting);
+    // Examples are made to the spec, which must be whole for that.
+    if (plan->reader && std::ranges::all_of(kept, [](auto& each) { return each.kind() == Error::Kind::unknown_name; })) lint_reader(linting);
+    if (kept.empty()) lint_allowances(path, remarks, mistakes);
+  }
+  remarks.heed({});  // A spec that cannot be loaded cannot excuse itself.
+  for (const Error& mistake : kept) {
+    const Place place = mistake.place().file.empty() ? Place{path, 1, 1} : mistake.place();
+    remarks.add({code_of(mistake), Severity::error, place, mistake.what(), mistake.help()});
+  }
+  return plan ? plan->spec.files : Names{path};
+}
+
+}  // namespace flatproof::analyze

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "plan/plan.hpp"
+
+namespace flatproof::analyze {
+
+/// What is in force once every `extends` and every change to a rule has been applied: the framing,
+/// and for each table a ruler of its positions, its columns and its rules.
+[[nodiscard]] std::string outline(const plan::Plan& plan);
+
+}  // namespace flatproof::analyze

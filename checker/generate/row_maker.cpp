@@ -1,0 +1,210 @@
+#include "generate/row_maker.hpp"
+
+#include <algorithm>
+
+#include "generate/nudge.hpp"
+#include "logic/spellings.hpp"
+#include "pattern/ranges.hpp"
+#include "read/plain_reader.hpp"
+#include "value/text.hpp"
+#include "write/writer.hpp"
+
+namespace flatproof::generate {
+namespace {
+
+using logic::Claim;
+using plan::Demand;
+using spec::Expression;
+
+constexpr int kMostAttempts = 40;
+constexpr std::uint32_t kMostRepeats = 12;
+
+/// Whether the rule has a say in what its column may hold, before any other field is known.
+bool shapes_field(const Demand& demand) { return demand.is_of_one_field() && demand.rule->timing == plan::Timing::row; }
+
+/// Whether any expression of the plan reads the column as a number.
+bool is_computed_with(const plan::Plan& plan, TableId table, ColumnId column, spec::Reach reach) {
+  bool found = false;
+  for (const plan::Rule& rule : plan.rules) {
+    for_each_node_of(rule, [&](const Expression& node) {
+      found |= node.op == Expression::Op::column && node.type == spec::Type::number && node.column.column == column &&
+               node.column.reach == reach && plan.spec.shares_rows(node.column.table, table);
+    });
+  }
+  return found;
+}
+
+}  // namespace
+
+RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers, Mode mode,
+                   const AmountLimits& limits)
+    : logic(claims, plan, table), plan_(plan), is_computed_(logic.by_column.size()), opposed_(opposed_amounts(plan, table)) {
+  std::vector<bool> waits(is_computed_.size());
+  for (const Demand& demand : logic.demands) {
+    if (!demand.rule->source->expected) continue;
+    is_computed_[demand.rule->columns[0]] = true;
+    if (demand.rule->timing != plan::Timing::row) waits[demand.rule->columns[0]] = true;
+  }
+  for (ColumnId column = 0; column < is_computed_.size(); ++column) add_source(column, samplers, mode, limits);
+  for (const Demand& demand : logic.demands) {
+    const auto reads = [&](const std::vector<bool>& flags) {
+      return std::ranges::any_of(demand.columns, [&](ColumnId id) { return flags[id]; });
+    };
+    const bool is_settled = shapes_field(demand) && demand.claim->variables.size() == 1 && !reads(is_computed_) &&
+                            logic.columns_of(demand.claim) == demand.columns;
+    if (demand.rule->timing == plan::Timing::row && !is_settled) (reads(waits) ? after_totals_ : joint_).push_back(&demand);
+  }
+}
+
+void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const AmountLimits& limits) {
+  logic::Claims& claims = logic.row.claims();
+  const spec::Table& table = logic.table();
+  const spec::Column& column = table.columns[id];
+  const spec::Framing& framing = plan_.spec.layouts[table.layout].framing;
+  const logic::Variable text = logic.row.variable(id);
+  plan::Demands own;
+  std::ranges::copy_if(logic.by_column[id], std::back_inserter(own), [](auto* each) { return shapes_field(*each); });
+
+  std::vector<Claim> wishes;
+  if (column.span.width > 0) wishes.push_back(claims.length(text, {0, column.span.width / read::units_of("0", framing)}));
+  if (!table.field_counts.empty() && table.field_counts[id]) wishes.push_back(logic.row.matches(id, R"(\d+)"));
+  if (column.is_number() || is_computed_with(plan_, logic.row.table(), id, spec::Reach::own)) {
+    constexpr std::uint32_t kLongestNumber = 18;
+    wishes.push_back(claims.length(text, {0, std::max(kLongestNumber, std::min(column.span.width, 30U))}));
+    wishes.push_back(claims.negation(logic.row.matches(id, fmt::format(R"(.*[{}]\d{{7}}.*)", column.number.decimal_mark))));
+  }
+  if (const auto limit = limits.find({table.base, id}); limit != limits.end()) {
+    wishes.push_back(claims.all({number_compares(claims, text, column.number, Expression::kLess | Expression::kEqual, limit->second),
+                                 number_compares(claims, text, column.number, Expression::kGreater | Expression::kEqual, -limit->second)}));
+    if (!column.number.whole) wishes.push_back(claims.negation(logic.row.matches(id, fmt::format(R"(.*[{}]\d{{3}}.*)", column.number.decimal_mark))));
+  }
+  // A number that must go on rising has to start low.
+  if (is_computed_with(plan_, logic.row.table(), id, spec::Reach::previous)) {
+    wishes.push_back(logic.row.matches(id, R"(0*\d{1,2})"));
+  }
+
+  const Claim form = logic.form_of(id);
+  const FieldSource& source = sources_.emplace_back(logic.row, id, samplers, mode, claims.all({form, claims.all(claims_of(own))}), wishes);
+  if (source.may_be_blank() || source.can_be_filled() || contradiction_) return;
+  const plan::Demands clash = smallest_clash(claims, form, own);
+  const Place& place = clash.empty() ? column.place : clash.back()->rule->source->place;
+  contradiction_.emplace(place, fmt::format("no value of `{}` can pass {}", column.name, clash.empty() ? "its table's marker" : mention(clash, place.file)),
+                         "`flatproof lint` says more");
+}
+
+bool RowMaker::is_free(ColumnId column) const {
+  const auto reads = [&](const Demand* demand) { return std::ranges::count(demand->columns, column) > 0; };
+  return !is_computed_[column] && std::ranges::none_of(joint_, reads);
+}
+
+void RowMaker::draw(const Draft& draft, Random& random) {
+  Names& fields = draft.row().fields;
+  for (ColumnId id = 0; id < fields.size(); ++id) {
+    if (std::ranges::count(draft.settled, id) == 0) sources_[id].draw(random, fields[id]);
+  }
+  // Lines take turns, so that even two of them can balance.
+  const bool is_odd = (draft.inner == kNone ? draft.placed.number : draft.inner) % 2 == 1;
+  for (auto [filled, blank] : opposed_) {
+    if (is_odd) std::swap(filled, blank);
+    if (fields[filled].empty()) sources_[filled].draw_filled(random, fields[filled]);
+    if (sources_[blank].may_be_blank()) fields[blank].clear();
+  }
+}
+
+/// Fills in what follows from the other fields. False if a column would repeat too often.
+bool RowMaker::complete(const Draft& draft, Random& random) {
+  write::Row& row = draft.row();
+  draft.assembler.compute(draft.placed, draft.inner);
+  const spec::Table& table = logic.table();
+  const std::string& separator = plan_.spec.layouts[table.layout].framing.separator;
+  for (ColumnId id = 0; id < table.field_counts.size(); ++id) {
+    const std::uint32_t count = write::field_count(plan_.spec, row, id);
+    if (count > kMostRepeats) return false;
+    if (count == 0) row.fields[id].clear();
+    if (count == 1 && table.field_counts[id]) row.fields[id].resize(std::min(row.fields[id].find(separator), row.fields[id].size()));
+    for (std::uint32_t i = 0; i < count && count > 1; ++i) {
+      std::string part;
+      sources_[id].draw_filled(random, part);
+      row.fields[id] = i == 0 ? part : row.fields[id] + separator + part;
+    }
+  }
+  return true;
+}
+
+const Demand* RowMaker::failing(const compose::RowScope& row, bool is_totalled) const {
+  const auto fails = [&](const Demand* demand) { return compose::fails(*demand->rule, row); };
+  if (const auto found = std::ranges::find_if(joint_, fails); found != joint_.end()) return *found;
+  const auto found = is_totalled ? std::ranges::find_if(after_totals_, fails) : after_totals_.end();
+  return found == after_totals_.end() ? nullptr : *found;
+}
+
+std::optional<Obstacle> RowMaker::make(const Draft& draft, Random& random) {
+  Obstacle obstacle{logic.row.table()};
+  if (contradiction_) return obstacle;
+  const compose::RowScope scope(plan_, draft.placed, draft.inner);
+  draw(draft, random);
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    if (!complete(draft, random)) {
+      draw(draft, random);
+      continue;
+    }
+    const Demand* demand = failing(scope, false);
+    if (demand == nullptr) return std::nullopt;
+    obstacle.rule = demand->rule;
+    if (!mend(draft, *demand, random)) break;
+  }
+  return obstacle;
+}
+
+bool RowMaker::mend(const Draft& draft, const Demand& demand, Random& random) {
+  const auto can_change = [&](ColumnId id) { return std::ranges::count(draft.settled, id) == 0; };
+  if (demand.columns.empty()) return false;
+  if (!random.one_in(3)) {
+    auto change = nudge(*demand.rule, {plan_, draft.placed, draft.inner}, random);
+    if (change && can_change(change->column) && sources_[change->column].allows(change->text)) {
+      draft.row().fields[change->column] = std::move(change->text);
+      return true;
+    }
+  }
+  for (const ColumnId id : demand.columns) {
+    if (can_change(id) && random.one_in(2)) sources_[id].draw(random, draft.row().fields[id]);
+  }
+  std::vector<Claim> wanted = claims_of(joint_);
+  wanted.insert(wanted.begin(), demand.claim);
+  for (const ColumnId id : logic.columns_of(logic.row.claims().all(wanted))) wanted.push_back(sources_[id].demanded());
+  return solve_for(draft, std::move(wanted), random);
+}
+
+bool RowMaker::steer(const Draft& draft, Claim goal, const plan::Rule* waived, Random& random) {
+  std::vector<Claim> wanted{goal};
+  for (const Demand& demand : logic.demands) {
+    if (demand.rule != waived && demand.rule->timing == plan::Timing::row) wanted.push_back(demand.claim);
+  }
+  for (ColumnId id = 0; id < sources_.size(); ++id) wanted.push_back(logic.form_of(id));
+  return solve_for(draft, std::move(wanted), random) && complete(draft, random);
+}
+
+bool RowMaker::solve_for(const Draft& draft, std::vector<Claim> wanted, Random& random) {
+  const compose::RowScope scope(plan_, draft.placed, draft.inner);
+  Names& fields = draft.row().fields;
+  const auto known = [&](logic::Variable variable) -> std::optional<std::string_view> {
+    const auto field = logic.row.field_of(variable);
+    if (!field || (logic.is_own(*field) && std::ranges::count(draft.settled, field->column) == 0)) return std::nullopt;
+    const std::string_view text = scope.field(*field).text;
+    return is_blank(text) ? "" : text;
+  };
+  const auto now = [&](logic::Variable variable) -> std::optional<std::string_view> {
+    const auto field = logic.row.field_of(variable);
+    return field && logic.is_own(*field) ? std::optional<std::string_view>(fields[field->column]) : std::nullopt;
+  };
+  const logic::Solution solution = solve(logic.row.claims(), wanted, {.known = known, .preferred = now, .random = &random});
+  for (const auto& [variable, domain] : solution.domains) {
+    const auto text = now(variable);
+    if (!text || domain.holds(*text)) continue;
+    const ColumnId id = logic.row.field_of(variable)->column;
+    sources_[id].draw_from(domain, random, fields[id]);
+  }
+  return !solution.is_impossible();
+}
+
+}  // namespace flatproof::generate

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "compose/assembler.hpp"
+#include "generate/amounts.hpp"
+#include "generate/field_source.hpp"
+#include "plan/table_logic.hpp"
+
+namespace flatproof::generate {
+
+using compose::PlacedRow;
+using plan::kNone;
+using spec::ColumnId;
+using spec::TableId;
+
+/// What stood in the way of a row or a group: a rule, a key that repeats, or else a table's marker.
+struct Obstacle {
+  TableId table;
+  const plan::Rule* rule = nullptr;
+  std::vector<ColumnId> key{};
+};
+
+/// A row in the making: a placed row, or one of its inner rows.
+struct Draft {
+  const compose::Assembler& assembler;
+  PlacedRow& placed;
+  std::uint32_t inner = kNone;
+  std::vector<ColumnId> settled{};  // the caller has filled these in
+  bool starts_record = true;
+
+  [[nodiscard]] write::Row& row() const { return inner == kNone ? placed.row : placed.row.inner[inner]; }
+};
+
+/// Makes the rows of one table. Each field is drawn from what its own rules allow, so most rows are
+/// right at once. A rule over several fields that fails is then mended: by the solver where it can
+/// see the rule, and by nudging or drawing again where it cannot.
+class RowMaker {
+ public:
+  RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers, Mode mode,
+           const AmountLimits& limits);
+
+  plan::TableLogic logic;
+
+  /// Set if no row of the table can pass. It names the rules.
+  [[nodiscard]] const std::optional<Error>& contradiction() const { return contradiction_; }
+
+  [[nodiscard]] FieldSource& source(ColumnId column) { return sources_[column]; }
+
+  [[nodiscard]] bool is_computed(ColumnId column) const { return is_computed_[column]; }
+
+  /// Whether no rule ties the column to anything else.
+  [[nodiscard]] bool is_free(ColumnId column) const;
+
+  [[nodiscard]] std::optional<Obstacle> make(const Draft& draft, Random& random);
+
+  /// Changes as little as makes `goal` true, with the row's rules but for `waived` still holding as
+  /// far as the solver can see. False if that cannot be.
+  bool steer(const Draft& draft, logic::Claim goal, const plan::Rule* waived, Random& random);
+
+  /// The first rule of the row's own that fails, of those that drawing does not settle.
+  /// Until `is_totalled`, it passes over the columns that wait for a total.
+  [[nodiscard]] const plan::Demand* failing(const compose::RowScope& row, bool is_totalled) const;
+
+ private:
+  void add_source(ColumnId column, Samplers& samplers, Mode mode, const AmountLimits& limits);
+  void draw(const Draft& draft, Random& random);
+  bool complete(const Draft& draft, Random& random);
+  bool mend(const Draft& draft, const plan::Demand& demand, Random& random);
+  bool solve_for(const Draft& draft, std::vector<logic::Claim> wanted, Random& random);
+
+  const plan::Plan& plan_;
+  std::deque<FieldSource> sources_;
+  std::vector<bool> is_computed_;
+  plan::Demands joint_;
+  plan::Demands after_totals_;
+  std::vector<std::pair<ColumnId, ColumnId>> opposed_;
+  std::optional<Error> contradiction_;
+};
+
+}  // namespace flatproof::generate

@@ -1,0 +1,53 @@
+#include "orchestrate/sketch.hpp"
+
+#include <algorithm>
+
+namespace flatproof::orchestrate {
+namespace {
+
+constexpr std::size_t kKeptAtEachEnd = 32;
+
+}  // namespace
+
+Sketch Sketch::of(std::string_view text) {
+  Sketch sketch;
+  if (text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
+  if (!text.empty()) sketch.add(Lines::Kind::data, text);
+  return sketch;
+}
+
+void Sketch::add(Lines::Kind kind, std::string_view text, spec::TableId table) {
+  while (true) {
+    const std::size_t end = std::min(text.find('\n'), text.find('\r'));
+    add_line(text.empty() || end == 0 ? Lines::Kind::empty : kind, text.substr(0, end), table);
+    if (end == std::string_view::npos) return;
+    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+    if (kind != Lines::Kind::heading) kind = Lines::Kind::continued;
+  }
+}
+
+void Sketch::add_line(Lines::Kind kind, std::string_view text, spec::TableId table) {
+  std::vector<Lines>& room = head_.size() < kKeptAtEachEnd ? head_ : tail_;
+  if (++count_ <= 2 * kKeptAtEachEnd) return room.push_back({kind, 1, count_, std::string(text), table});
+  Lines& oldest = tail_[(count_ - 1) % kKeptAtEachEnd];
+  const auto alike = std::ranges::find(middle_, oldest.kind, &Lines::kind);
+  if (alike == middle_.end()) {
+    middle_.push_back({oldest.kind, 1, oldest.first, {}, oldest.table});
+  } else {
+    ++alike->count;
+  }
+  oldest.kind = kind;
+  oldest.first = count_;
+  oldest.text = text;
+  oldest.table = table;
+}
+
+std::vector<Lines> Sketch::lines() const {
+  std::vector<Lines> all = head_;
+  all.insert(all.end(), middle_.begin(), middle_.end());
+  const auto tail = all.insert(all.end(), tail_.begin(), tail_.end());
+  std::ranges::sort(tail, all.end(), {}, &Lines::first);
+  return all;
+}
+
+}  // namespace flatproof::orchestrate
