@@ -10,22 +10,26 @@ class SplitFiles {
  public:
   SplitFiles(const Job& job, const Split& split, const spec::Spec& spec) {
     const std::size_t wanted = spec.layouts.size();
-    if (job.files.size() != wanted || split.ready.size() != wanted || split.waiting.size() != wanted) {
+    if (job.files.size() != wanted || split.ready.size() != wanted ||
+        split.waiting.size() != wanted) {
       throw Error("--ready and --waiting go together, once for each file of one load");
     }
     require_plain_files(job.files, "--ready and --waiting read the data twice");
     Job reads = job;
     reads.files.push_back(job.output);
     for (std::size_t i = 0; i < wanted; ++i) {
-      destinations_.push_back({open(split.ready[i], reads, spec), open(split.waiting[i], reads, spec)});
+      destinations_.push_back(
+          {open(split.ready[i], reads, spec), open(split.waiting[i], reads, spec)});
     }
   }
 
-  void write(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts, const Console& console) {
+  void write(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts,
+             const Console& console) {
     const auto splitter = compose::splitter(verdicts, destinations_);
     NoFindings ignored;
     if (run_engine(job, plan, ignored, {.observer = splitter.get()}, console).verdicts != verdicts)
-      throw Error("the data changed while it was being read", "check it again once it has finished arriving");
+      throw Error("the data changed while it was being read",
+                  "check it again once it has finished arriving");
     for (const auto& file : files_) file->commit();
   }
 

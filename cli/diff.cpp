@@ -7,10 +7,10 @@
 
 #include "analyze/flips.hpp"
 #include "checks/spec_codes.hpp"
+#include "cli/files.hpp"
 #include "cli/git.hpp"
 #include "cli/job.hpp"
 #include "value/json_text.hpp"
-#include "cli/files.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -28,7 +28,8 @@ void load_at_ref(const std::string& ref, const std::string& path, Sides& sides) 
   const GitRef commit(ref, path);
   const bool is_builtin = spec::is_builtin(path);
   const bool existed = is_builtin || commit.read(path);
-  if (is_builtin || !existed || std::filesystem::exists(path)) sides.after.emplace(spec::load(path));
+  if (is_builtin || !existed || std::filesystem::exists(path))
+    sides.after.emplace(spec::load(path));
   if (!existed) return;
   const auto overlay = [commit, ref](const std::string& file) {
     std::optional<std::string> content = commit.read(file);
@@ -40,7 +41,11 @@ void load_at_ref(const std::string& ref, const std::string& path, Sides& sides) 
   } catch (const Error& error) {
     // The line is not one of the working tree's file, so that must not be shown.
     const Place& place = error.place();
-    throw Error(fmt::format("at {}, {}{}", ref, place.file.empty() ? "" : fmt::format("{}:{}: ", place.file, place.line), error.what()), error.help());
+    throw Error(
+        fmt::format("at {}, {}{}", ref,
+                    place.file.empty() ? "" : fmt::format("{}:{}: ", place.file, place.line),
+                    error.what()),
+        error.help());
   }
 }
 
@@ -50,12 +55,15 @@ std::string json_of(const Change& change) {
     json += fmt::format("{}\"{}\": ", json.size() > 1 ? ", " : "", key);
     text ? append_json(json, *text) : static_cast<void>(json += "null");
   };
-  const auto unless_empty = [](const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); };
+  const auto unless_empty = [](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+  };
   add("table", unless_empty(change.table));
   add("column", unless_empty(change.column));
   add("verdict", std::string(name_of(change.verdict)));
   add("message", change.message);
-  for (const auto& [key, witness] : {std::pair("now_rejected", &change.now_rejected), {"now_accepted", &change.now_accepted}}) {
+  for (const auto& [key, witness] :
+       {std::pair("now_rejected", &change.now_rejected), {"now_accepted", &change.now_accepted}}) {
     add(key, *witness ? std::optional((*witness)->value) : std::nullopt);
     if (!*witness || (*witness)->others.empty()) continue;
     json += fmt::format(", \"{}_where\": {{", key);
@@ -69,17 +77,20 @@ std::string json_of(const Change& change) {
 }
 
 const Code& code_of(Verdict verdict) {
-  if (verdict == Verdict::tighter || verdict == Verdict::looser) return verdict == Verdict::tighter ? codes::kTighter : codes::kLooser;
+  if (verdict == Verdict::tighter || verdict == Verdict::looser)
+    return verdict == Verdict::tighter ? codes::kTighter : codes::kLooser;
   return verdict == Verdict::mixed ? codes::kMixed : codes::kUndecided;
 }
 
 analyze::Flips flips_in_samples(const Job& job, const Sides& sides, analyze::Remarks& remarks) {
   analyze::Flips flips;
-  if (!sides.before || !sides.after || sides.before->layouts.size() != sides.after->layouts.size()) return flips;
+  if (!sides.before || !sides.after || sides.before->layouts.size() != sides.after->layouts.size())
+    return flips;
   require_plain_files(job.files, "diff reads a sample twice");
   for_each_load(job, sides.after->spec, [&](std::span<engine::Input> load) {
     std::vector<engine::Input> again;
-    for (const engine::Input& input : load) again.push_back({input.name, read::open_file(input.name)});
+    for (const engine::Input& input : load)
+      again.push_back({input.name, read::open_file(input.name)});
     find_flips(*sides.before, again, *sides.after, load, remarks, flips);
   });
   return flips;
@@ -102,17 +113,26 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
   if (sides.before && sides.after) {
     changes = analyze::diff(*sides.before, *sides.after);
   } else {
-    changes = {sides.after ? Change{Verdict::tighter, Place{job.spec, 1, 1}, "the spec is new since " + options.against + ", so all that it rejects passed before"}
-                           : Change{Verdict::looser, Place{job.spec}, "the spec has been deleted since " + options.against + ", so nothing is checked"}};
+    changes = {sides.after ? Change{Verdict::tighter, Place{job.spec, 1, 1},
+                                    "the spec is new since " + options.against +
+                                        ", so all that it rejects passed before"}
+                           : Change{Verdict::looser, Place{job.spec},
+                                    "the spec has been deleted since " + options.against +
+                                        ", so nothing is checked"}};
   }
   const Verdict verdict = verdict_of(changes);
-  const auto is_allowed = [&](Verdict each) { return each == Verdict::same || std::ranges::count(options.allowed, name_of(each)) > 0; };
+  const auto is_allowed = [&](Verdict each) {
+    return each == Verdict::same || std::ranges::count(options.allowed, name_of(each)) > 0;
+  };
 
   analyze::Remarks remarks;
   Names listed_changes;
   for (const Change& change : changes) {
-    const bool is_to_blame = !is_allowed(verdict) && (!is_allowed(change.verdict) || std::ranges::all_of(changes, is_allowed, &Change::verdict));
-    remarks.add({code_of(change.verdict), is_to_blame ? Severity::error : Severity::note, change.place, change.message, change.help, change.table, change.column});
+    const bool is_to_blame =
+        !is_allowed(verdict) &&
+        (!is_allowed(change.verdict) || std::ranges::all_of(changes, is_allowed, &Change::verdict));
+    remarks.add({code_of(change.verdict), is_to_blame ? Severity::error : Severity::note,
+                 change.place, change.message, change.help, change.table, change.column});
     listed_changes.push_back(json_of(change));
   }
   const analyze::Flips flips = flips_in_samples(job, sides, remarks);
@@ -124,11 +144,17 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
   Reporting report(job, inputs, console);
   Summary summary = remarks.deliver(report.sink());
   summary.files = job.files.size();
-  summary.figures.insert(summary.figures.end(), {{"now_waiting", std::to_string(flips.now_waiting)}, {"now_ready", std::to_string(flips.now_ready)}});
-  summary.sections = {{"verdict", fmt::format("\"{}\"", name_of(verdict))},
-                      {"changes", changes.empty() ? "[]" : fmt::format("[\n  {}\n ]", fmt::join(listed_changes, ",\n  "))}};
-  summary.closing = fmt::format("in {}; the verdict is: {}", counted(changes.size(), "change"), name_of(verdict));
-  if (!job.files.empty()) summary.closing += fmt::format("\nIn the samples, {} now waiting and {} now ready", counted(flips.now_waiting, "record"), with_commas(flips.now_ready));
+  summary.figures.insert(summary.figures.end(), {{"now_waiting", std::to_string(flips.now_waiting)},
+                                                 {"now_ready", std::to_string(flips.now_ready)}});
+  summary.sections = {
+      {"verdict", fmt::format("\"{}\"", name_of(verdict))},
+      {"changes",
+       changes.empty() ? "[]" : fmt::format("[\n  {}\n ]", fmt::join(listed_changes, ",\n  "))}};
+  summary.closing = fmt::format("between the two specs; the verdict is: {}", name_of(verdict));
+  if (!job.files.empty())
+    summary.closing +=
+        fmt::format("\nIn the samples, {} now waiting and {} now ready",
+                    counted(flips.now_waiting, "record"), with_commas(flips.now_ready));
   return report.finish(summary);
 }
 

@@ -90,7 +90,8 @@ void refuse_overwriting_input(const Job& job, Names inputs) {
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, job.output, missing) ||
         (!input.empty() && fs::weakly_canonical(fs::absolute(input), missing) == output)) {
-      throw Error(fmt::format("the output would overwrite {}, which this job also uses", job.output));
+      throw Error(
+          fmt::format("the output would overwrite {}, which this job also uses", job.output));
     }
   }
 }
@@ -114,7 +115,8 @@ void write_file(const std::string& path, std::string_view content) {
 void require_plain_files(const Names& paths, std::string_view why) {
   for (const std::string& path : paths) {
     std::error_code left_to_open;
-    if (path == "-" || fs::is_other(path, left_to_open)) throw Error(fmt::format("{}, so it cannot come through a pipe", why));
+    if (path == "-" || fs::is_other(path, left_to_open))
+      throw Error(fmt::format("{}, so it cannot come through a pipe", why));
   }
 }
 

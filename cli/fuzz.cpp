@@ -27,11 +27,15 @@ constexpr std::uint64_t kMostRecordsOfASample = 60;
 /// Runs `--reader-command` on a file in a private folder, which goes with this.
 class ReaderProgram {
  public:
-  explicit ReaderProgram(const FuzzOptions& options) : words_(words_of(options.command)), seconds_(options.seconds) {
-    if (std::ranges::none_of(words_, [](auto& word) { return word.find("{}") != std::string::npos; }))
-      throw Error("--reader-command needs {} where the file's path goes", "as in --reader-command 'python3 read.py {}'");
+  explicit ReaderProgram(const FuzzOptions& options)
+      : words_(words_of(options.command)), seconds_(options.seconds) {
+    if (std::ranges::none_of(words_,
+                             [](auto& word) { return word.find("{}") != std::string::npos; }))
+      throw Error("--reader-command needs {} where the file's path goes",
+                  "as in --reader-command 'python3 read.py {}'");
     folder_ = fs::temp_directory_path() / "flatproof-XXXXXX";
-    if (mkdtemp(folder_.data()) == nullptr) throw Error(fmt::format("cannot make {}: {}", folder_, std::strerror(errno)));
+    if (mkdtemp(folder_.data()) == nullptr)
+      throw Error(fmt::format("cannot make {}: {}", folder_, std::strerror(errno)));
     for (std::string& word : words_) absl::StrReplaceAll({{"{}", folder_ + "/input"}}, &word);
   }
   ~ReaderProgram() {
@@ -44,14 +48,26 @@ class ReaderProgram {
   Answer operator()(const std::string& bytes) const {
     constexpr std::size_t kMostOutput = 16U << 20U;
     write_file(folder_ + "/input", bytes);
-    Finished done = run_program(words_, {}, std::chrono::milliseconds(static_cast<std::int64_t>(seconds_ * 1000)), kMostOutput);
+    Finished done = run_program(
+        words_, {}, std::chrono::milliseconds(static_cast<std::int64_t>(seconds_ * 1000)),
+        kMostOutput);
     if (done.was_stopped)
-      return {Answer::Ending::hung, {}, done.out.size() + done.err.size() > kMostOutput ? "prints without end" : fmt::format("does not end within {} s", seconds_)};
-    if (done.signal != 0) return {Answer::Ending::crashed, {}, fmt::format("is ended by signal {}", done.signal)};
+      return {Answer::Ending::hung,
+              {},
+              done.out.size() + done.err.size() > kMostOutput
+                  ? "prints without end"
+                  : fmt::format("does not end within {} s", seconds_)};
+    if (done.signal != 0)
+      return {Answer::Ending::crashed, {}, fmt::format("is ended by signal {}", done.signal)};
     if (done.status == 0) return {Answer::Ending::accepted, std::move(done.out)};
     const std::string_view complaint = trim(done.err);
-    const std::string last_line = absl::StrReplaceAll(std::string(complaint.substr(complaint.rfind('\n') + 1)), {{folder_ + "/", ""}});
-    return {Answer::Ending::refused, {}, fmt::format("exits with {}{}", done.status, last_line.empty() ? "" : ": " + std::string(first_characters(last_line, 200)))};
+    const std::string last_line = absl::StrReplaceAll(
+        std::string(complaint.substr(complaint.rfind('\n') + 1)), {{folder_ + "/", ""}});
+    return {
+        Answer::Ending::refused,
+        {},
+        fmt::format("exits with {}{}", done.status,
+                    last_line.empty() ? "" : ": " + std::string(first_characters(last_line, 200)))};
   }
 
  private:
@@ -65,37 +81,50 @@ class Objection : public FindingSink {
  public:
   bool add(const Finding& finding) override {
     if (finding.rule == "reader" || finding.severity != Severity::error) return false;
-    throw Error(fmt::format("a sample must pass the spec, but {}:{} gives {}", finding.file, finding.line, finding.code), "`flatproof check` says more");
+    throw Error(fmt::format("a sample must pass the spec, but {}:{} gives {}", finding.file,
+                            finding.line, finding.code),
+                "`flatproof check` says more");
   }
 };
 
 class Fuzzing {
  public:
-  Fuzzing(const Job& job, const FuzzOptions& options) : job_(job), options_(options), plan_(spec::load(job.spec)) { remarks_.heed(plan_.spec); }
+  Fuzzing(const Job& job, const FuzzOptions& options)
+      : job_(job), options_(options), plan_(spec::load(job.spec)) {
+    remarks_.heed(plan_.spec);
+  }
 
   Exit run(const Console& console) {
     const std::uint64_t seed = options_.seed ? *options_.seed : std::random_device()();
     require_plain_files(job_.files, "fuzz reads a sample twice");
     std::optional<ReaderProgram> program;
     if (!options_.command.empty()) program.emplace(options_);
-    if (program && plan_.layouts.size() > 1) throw Error("--reader-command takes one file, but this rule set reads several");
+    if (program && plan_.layouts.size() > 1)
+      throw Error("--reader-command takes one file, but this rule set reads several");
     Reporting report(job_, plan_.spec.files, console);
 
-    for (fuzz::Failure& failure : fuzz::fuzz_readers(plan_, seed, options_.runs, program ? fuzz::Command(std::cref(*program)) : nullptr)) {
+    for (fuzz::Failure& failure : fuzz::fuzz_readers(
+             plan_, seed, options_.runs, program ? fuzz::Command(std::cref(*program)) : nullptr)) {
       Finding& finding = failure.finding;
       if (finding.spec.file.empty()) finding.spec = plan_.spec.layouts[0].place;
       finding.file = "generated";
       finding.record.reset();
-      finding.example = Datum(is_utf8(failure.files[0]) ? failure.files[0] : "(not UTF-8: see --save)", false);
+      finding.example =
+          Datum(is_utf8(failure.files[0]) ? failure.files[0] : "(not UTF-8: see --save)", false);
       add(std::move(failure));
     }
     for_each_load(job_, plan_.spec, [&](std::span<engine::Input> load) { damage(load, seed); });
 
     Summary summary = remarks_.deliver(report.sink());
     summary.files = job_.files.size();
-    summary.figures.insert(summary.figures.end(), {{"seed", std::to_string(seed)}, {"runs", std::to_string(options_.runs)}, {"saved", std::to_string(saved_)}});
-    summary.closing = fmt::format("in {}; --seed {} replays them", counted(options_.runs, "run"), seed);
-    if (saved_ > 0) summary.closing += fmt::format("\nSaved {} in {}", counted(saved_, "case"), printable(options_.save));
+    summary.figures.insert(summary.figures.end(), {{"seed", std::to_string(seed)},
+                                                   {"runs", std::to_string(options_.runs)},
+                                                   {"saved", std::to_string(saved_)}});
+    summary.closing =
+        fmt::format("in {}; --seed {} replays them", counted(options_.runs, "run"), seed);
+    if (saved_ > 0)
+      summary.closing +=
+          fmt::format("\nSaved {} in {}", counted(saved_, "case"), printable(options_.save));
     return report.finish(summary);
   }
 
@@ -106,10 +135,12 @@ class Fuzzing {
     checker.check(load);
     const Summary summary = checker.summary();
     std::vector<engine::Input> again;
-    for (const engine::Input& input : load) again.push_back({input.name, read::open_file(input.name)});
+    for (const engine::Input& input : load)
+      again.push_back({input.name, read::open_file(input.name)});
     engine::Verdicts drops{false, std::vector<bool>(kMostRecordsOfASample)};
     drops.by_record.resize(std::max(summary.records, kMostRecordsOfASample), true);
-    for (fuzz::Failure& failure : fuzz::fuzz_sample(plan_, fuzz::keep_records(plan_, again, drops), seed, options_.runs)) {
+    for (fuzz::Failure& failure :
+         fuzz::fuzz_sample(plan_, fuzz::keep_records(plan_, again, drops), seed, options_.runs)) {
       failure.finding.file = load[std::stoul(failure.finding.file) - 1].name;
       add(std::move(failure));
     }
@@ -122,11 +153,17 @@ class Fuzzing {
     const Finding& finding = failure.finding;
     fuzz::Case fixture{.spec = job_.spec, .inputs = failure.files};
     fixture.expected = observe(plan_, fixture).findings;
-    const bool is_utf8_layout = std::ranges::all_of(plan_.spec.layouts, [](auto& layout) { return layout.framing.encoding == "utf-8"; });
-    const std::string path = fuzz::fresh_path(options_.save, {std::string(finding.code), finding.rule == "reader" ? "" : finding.rule, finding.table, finding.column});
-    const std::string about = fmt::format("Found by fuzz: {}.", finding.wording.message.text(Reveal::values));
+    const bool is_utf8_layout = std::ranges::all_of(
+        plan_.spec.layouts, [](auto& layout) { return layout.framing.encoding == "utf-8"; });
+    const std::string path = fuzz::fresh_path(
+        options_.save, {std::string(finding.code), finding.rule == "reader" ? "" : finding.rule,
+                        finding.table, finding.column});
+    const std::string about =
+        fmt::format("Found by fuzz: {}.", finding.wording.message.text(Reveal::values));
     // A program under test wants a file.
-    for (const auto& [name, content] : case_files(path, about, fixture, !options_.command.empty() || !is_utf8_layout)) write_file(name, content);
+    for (const auto& [name, content] :
+         case_files(path, about, fixture, !options_.command.empty() || !is_utf8_layout))
+      write_file(name, content);
     ++saved_;
   }
 
@@ -139,6 +176,8 @@ class Fuzzing {
 
 }  // namespace
 
-Exit fuzz(const Job& job, const FuzzOptions& options, const Console& console) { return Fuzzing(job, options).run(console); }
+Exit fuzz(const Job& job, const FuzzOptions& options, const Console& console) {
+  return Fuzzing(job, options).run(console);
+}
 
 }  // namespace flatproof::cli

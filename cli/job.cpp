@@ -15,7 +15,8 @@ void for_each_load(const Job& job, const spec::Spec& spec,
   const std::size_t files_a_load = spec.layouts.size();
   if (job.files.size() % files_a_load != 0) {
     Names tables;
-    for (const spec::Layout& layout : spec.layouts) tables.push_back(spec.table(layout.data_table).name);
+    for (const spec::Layout& layout : spec.layouts)
+      tables.push_back(spec.table(layout.data_table).name);
     throw Error(fmt::format("this rule set reads {} together, but got {}",
                             counted(files_a_load, "file"), job.files.size()),
                 fmt::format("give the files of {} rows, in that order", listed(tables, "and")));
@@ -41,7 +42,8 @@ Outcome run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
 
   engine::Checker checker(plan, sink, options);
   engine::Verdicts verdicts;
-  for_each_load(job, plan.spec, [&](std::span<engine::Input> load) { verdicts = checker.check(load); });
+  for_each_load(job, plan.spec,
+                [&](std::span<engine::Input> load) { verdicts = checker.check(load); });
   return {checker.summary(), std::move(verdicts)};
 }
 

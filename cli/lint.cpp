@@ -7,7 +7,8 @@ namespace flatproof::cli {
 Exit lint(const Job& job, const Console& console) {
   analyze::Remarks remarks;
   Names inputs;
-  for (const std::string& path : job.files) std::ranges::copy(analyze::lint(path, remarks), std::back_inserter(inputs));
+  for (const std::string& path : job.files)
+    std::ranges::copy(analyze::lint(path, remarks), std::back_inserter(inputs));
   remarks.sort();
   Reporting report(job, inputs, console);
   Summary summary = remarks.deliver(report.sink());

@@ -24,7 +24,8 @@ using Clock = std::chrono::steady_clock;
 class Pipe {
  public:
   Pipe() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + std::generic_category().message(errno));
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+      throw Error("cannot make a pipe: " + std::generic_category().message(errno));
   }
   ~Pipe() {
     close(ends_[0]);
@@ -48,7 +49,8 @@ pid_t start(const Names& arguments, const std::array<Pipe, 3>& pipes) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int stream = 0; stream < 3; ++stream)
-    posix_spawn_file_actions_adddup2(&actions, stream == 0 ? pipes[0].reading() : pipes[stream].writing(), stream);
+    posix_spawn_file_actions_adddup2(
+        &actions, stream == 0 ? pipes[0].reading() : pipes[stream].writing(), stream);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t all;
@@ -62,12 +64,15 @@ pid_t start(const Names& arguments, const std::array<Pipe, 3>& pipes) {
   const int failure = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (failure != 0) throw Error(fmt::format("cannot run {}: {}", arguments[0], std::generic_category().message(failure)));
+  if (failure != 0)
+    throw Error(
+        fmt::format("cannot run {}: {}", arguments[0], std::generic_category().message(failure)));
   return child;
 }
 
 /// False if time or room ran out first.
-bool read_to_end(const std::array<Pipe, 3>& pipes, Clock::time_point deadline, std::size_t most, Finished& finished) {
+bool read_to_end(const std::array<Pipe, 3>& pipes, Clock::time_point deadline, std::size_t most,
+                 Finished& finished) {
   std::array<pollfd, 2> open{{{pipes[1].reading(), POLLIN, 0}, {pipes[2].reading(), POLLIN, 0}}};
   std::array<char, 1U << 16U> buffer{};
   while (open[0].fd >= 0 || open[1].fd >= 0) {
@@ -77,7 +82,8 @@ bool read_to_end(const std::array<Pipe, 3>& pipes, Clock::time_point deadline, s
     for (pollfd& stream : open) {
       const ssize_t size = stream.revents != 0 ? read(stream.fd, buffer.data(), buffer.size()) : -1;
       if (size == 0) stream.fd = -1;
-      if (size > 0) (&stream == open.data() ? finished.out : finished.err).append(buffer.data(), size);
+      if (size > 0)
+        (&stream == open.data() ? finished.out : finished.err).append(buffer.data(), size);
     }
   }
   return true;
@@ -85,22 +91,27 @@ bool read_to_end(const std::array<Pipe, 3>& pipes, Clock::time_point deadline, s
 
 /// It is left unreaped, so that its id cannot pass to another process before its group is stopped.
 bool ends_by(pid_t child, Clock::time_point deadline) {
-  for (siginfo_t info{}; Clock::now() < deadline; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
-    if (waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0) return true;
+  for (siginfo_t info{}; Clock::now() < deadline;
+       std::this_thread::sleep_for(std::chrono::microseconds(200))) {
+    if (waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0)
+      return true;
   }
   return false;
 }
 
 }  // namespace
 
-Finished run_program(const Names& arguments, std::string_view input, std::chrono::milliseconds limit, std::size_t most_output) {
+Finished run_program(const Names& arguments, std::string_view input,
+                     std::chrono::milliseconds limit, std::size_t most_output) {
   std::array<Pipe, 3> pipes;
-  if (write(pipes[0].writing(), input.data(), input.size()) < 0) throw Error("cannot write to " + arguments[0]);
+  if (write(pipes[0].writing(), input.data(), input.size()) < 0)
+    throw Error("cannot write to " + arguments[0]);
   const Clock::time_point deadline = Clock::now() + limit;
   const pid_t child = start(arguments, pipes);
   for (Pipe& pipe : pipes) pipe.close_writing();
   Finished finished;
-  finished.was_stopped = !read_to_end(pipes, deadline, most_output, finished) || !ends_by(child, deadline);
+  finished.was_stopped =
+      !read_to_end(pipes, deadline, most_output, finished) || !ends_by(child, deadline);
   kill(-child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);

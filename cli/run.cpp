@@ -1,12 +1,12 @@
 // The only file that knows CLI11, which is slow to compile.
 #include "cli/run.hpp"
-#include "cli/job.hpp"
 
 #include <algorithm>
 #include <functional>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/job.hpp"
 #include "reports/diagnostic.hpp"
 #include "value/phrase.hpp"
 
@@ -38,18 +38,23 @@ class Commands {
 
  private:
   void start(const char* name, const char* job, const char* example, std::function<Exit()> action) {
-    command_ = app_.add_subcommand(name, job)->footer(std::string("Example: flatproof ") + name + " " + example);
+    command_ = app_.add_subcommand(name, job)->footer(std::string("Example: flatproof ") + name +
+                                                      " " + example);
     actions_[name] = std::move(action);
   }
 
   template <typename T>
-  CLI::Option* option(const char* name, T& value, const std::string& help, const std::string& type = "") {
-    return command_->add_option(name, value, help)->type_name(type)->allow_extra_args(name[0] != '-' && std::is_same_v<T, Names>);
+  CLI::Option* option(const char* name, T& value, const std::string& help,
+                      const std::string& type = "") {
+    return command_->add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(name[0] != '-' && std::is_same_v<T, Names>);
   }
 
   template <typename T>
   CLI::Option* choice(const char* name, T& value, const std::string& help, const Names& words) {
-    return option(name, value, help, CLI::detail::join(words, "|"))->transform(CLI::IsMember(words, CLI::ignore_case).description(""));
+    return option(name, value, help, CLI::detail::join(words, "|"))
+        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""));
   }
 
   template <typename T, typename Bound>
@@ -57,14 +62,21 @@ class Commands {
     option(name, value, help, "N")->check(CLI::Range(least, most).description(""));
   }
 
-  void add_spec() { option("SPEC", job_.spec, "A layout, a rule set, or the name of a built-in layout")->required(); }
+  void add_spec() {
+    option("SPEC", job_.spec, "A layout, a rule set, or the name of a built-in layout")->required();
+  }
   void add_threads() { number("--threads", job_.threads, "Default: one a core, up to 8", 1, 256); }
-  void add_output() { option("-o,--output", job_.output, "Write here in place of standard output", "FILE"); }
+  void add_output() {
+    option("-o,--output", job_.output, "Write here in place of standard output", "FILE");
+  }
 
   void add_findings_options() {
     add_output();
-    choice("--fail-on", job_.fail_on, "The least severity that gives exit status 1 (default: error)", {"error", "warning", "note", "never"});
-    number("--max-findings", job_.max_findings, "List at most this many; counts stay complete", std::int64_t{0}, INT64_MAX);
+    choice("--fail-on", job_.fail_on,
+           "The least severity that gives exit status 1 (default: error)",
+           {"error", "warning", "note", "never"});
+    number("--max-findings", job_.max_findings, "List at most this many; counts stay complete",
+           std::int64_t{0}, INT64_MAX);
     add_threads();
   }
 
@@ -74,7 +86,9 @@ class Commands {
   }
 
   void add_check() {
-    start("check", "Check files against a layout and its rules", "rules/workers.toml workers.csv --format json", [this] { return check(job_, split_, console_); });
+    start("check", "Check files against a layout and its rules",
+          "rules/workers.toml workers.csv --format json",
+          [this] { return check(job_, split_, console_); });
     add_spec();
     option("FILE", job_.files, "The data; - is standard input")->required();
     option("--ready", split_.ready, "Write the ready records here, in the same layout", "FILE");
@@ -83,59 +97,83 @@ class Commands {
   }
 
   void add_lint() {
-    start("lint", "Find mistakes in specs and their readers, with no data", "rules/*.toml", [this] { return lint(job_, console_); });
+    start("lint", "Find mistakes in specs and their readers, with no data", "rules/*.toml",
+          [this] { return lint(job_, console_); });
     option("SPEC", job_.files, "Layouts and rule sets")->required();
     add_report_options();
   }
 
   void add_diff() {
-    start("diff", "Prove what a change to a spec accepts, rejects or reads differently", "--against origin/main rules/workers.toml --allow tighter",
+    start("diff", "Prove what a change to a spec accepts, rejects or reads differently",
+          "--against origin/main rules/workers.toml --allow tighter",
           [this] { return diff(job_, diff_, console_); });
     option("SPEC", job_.spec, "The old spec; with --against, the only one")->required();
     option("MORE", job_.files, "The new spec, unless --against is given; then any samples");
-    option("--against", diff_.against, "Take the old spec, and all that it names, from this commit", "GIT_REF")->check(
-        [](const std::string& ref) { return ref.empty() ? "it is empty" : ""; });
-    choice("--allow", diff_.allowed, "Verdicts that pass, beside same", {"same", "tighter", "looser", "mixed", "unknown"})->delimiter(',');
+    option("--against", diff_.against, "Take the old spec, and all that it names, from this commit",
+           "GIT_REF")
+        ->check([](const std::string& ref) { return ref.empty() ? "it is empty" : ""; });
+    choice("--allow", diff_.allowed, "Verdicts that pass, beside same",
+           {"same", "tighter", "looser", "mixed", "unknown"})
+        ->delimiter(',');
     add_report_options();
   }
 
   void add_test() {
-    start("test", "Run fixture cases, and measure how well they pin the rules", "fixtures --mutate --min-score 90", [this] { return test(job_, test_, console_); });
-    option("DIR", test_.folder, "A folder of cases, or one case (default: fixtures if it exists, else .)");
-    command_->add_flag("--update", test_.updates, "Rewrite the expectations of failing cases, for review");
-    command_->add_flag("--mutate", test_.mutates, "Weaken each spec in every small way, and list what no case notices");
-    number("--min-score", test_.least_score, "Fail if the cases notice less than this percentage of mutants", 0.0, 100.0);
-    command_->add_flag("--write-missing", test_.writes_missing, "Write cases for the rules and mutants that lack one");
+    start("test", "Run fixture cases, and measure how well they pin the rules",
+          "fixtures --mutate --min-score 90", [this] { return test(job_, test_, console_); });
+    option("DIR", test_.folder,
+           "A folder of cases, or one case (default: fixtures if it exists, else .)");
+    command_->add_flag("--update", test_.updates,
+                       "Rewrite the expectations of failing cases, for review");
+    command_->add_flag("--mutate", test_.mutates,
+                       "Weaken each spec in every small way, and list what no case notices");
+    number("--min-score", test_.least_score,
+           "Fail if the cases notice less than this percentage of mutants", 0.0, 100.0);
+    command_->add_flag("--write-missing", test_.writes_missing,
+                       "Write cases for the rules and mutants that lack one");
     add_report_options();
   }
 
   void add_generate() {
-    start("generate", "Write a valid file, or one with a single known fault", "nacha --rows 100 --seed 7 --fault OFF_BY_ONE",
+    start("generate", "Write a valid file, or one with a single known fault",
+          "nacha --rows 100 --seed 7 --fault OFF_BY_ONE",
           [this] { return cli::generate(job_, generate_, console_); });
     add_spec();
-    number("--rows", generate_.rows, "Rows of data, beside headers and trailers (default: 10)", std::int64_t{1}, std::int64_t{1'000'000'000'000});
-    number("--seed", generate_.seed, "The same seed gives the same file (default: 1)", std::uint64_t{0}, UINT64_MAX);
-    command_->add_flag("--edge", generate_.at_edges, "Lean on empty and full fields, separators, quotes and other scripts");
+    number("--rows", generate_.rows, "Rows of data, beside headers and trailers (default: 10)",
+           std::int64_t{1}, std::int64_t{1'000'000'000'000});
+    number("--seed", generate_.seed, "The same seed gives the same file (default: 1)",
+           std::uint64_t{0}, UINT64_MAX);
+    command_->add_flag("--edge", generate_.at_edges,
+                       "Lean on empty and full fields, separators, quotes and other scripts");
     option("--fault", generate_.fault, "Plant one fault that gives this finding", "CODE");
-    option("-o,--output", generate_.outputs, "Write here; once for each file, if the spec has several", "FILE");
+    option("-o,--output", generate_.outputs,
+           "Write here; once for each file, if the spec has several", "FILE");
     add_threads();
   }
 
   void add_fuzz() {
-    start("fuzz", "Hunt for misreads, and for damage that passes", "rules/workers.toml --reader-command 'python3 read.py {}' --save found",
+    start("fuzz", "Hunt for misreads, and for damage that passes",
+          "rules/workers.toml --reader-command 'python3 read.py {}' --save found",
           [this] { return cli::fuzz(job_, fuzz_, console_); });
     add_spec();
     option("SAMPLE", job_.files, "Sound files to damage");
-    number("--seed", fuzz_.seed, "Replays a run (default: a new one)", std::uint64_t{0}, UINT64_MAX);
-    number("--runs", fuzz_.runs, "Files to try, and as many for each sample (default: 500)", std::int64_t{1}, INT64_MAX);
-    option("--reader-command", fuzz_.command, "A parser to test: it gets a path for {}, and prints what convert --to jsonl does", "CMD");
-    number("--timeout", fuzz_.seconds, "Seconds that it may take for a file (default: 10)", 0.01, 3600.0);
+    number("--seed", fuzz_.seed, "Replays a run (default: a new one)", std::uint64_t{0},
+           UINT64_MAX);
+    number("--runs", fuzz_.runs, "Files to try, and as many for each sample (default: 500)",
+           std::int64_t{1}, INT64_MAX);
+    option("--reader-command", fuzz_.command,
+           "A parser to test: it gets a path for {}, and prints what convert --to jsonl does",
+           "CMD");
+    number("--timeout", fuzz_.seconds, "Seconds that it may take for a file (default: 10)", 0.01,
+           3600.0);
     option("--save", fuzz_.save, "Write each failure here as a fixture case", "DIR");
     add_report_options();
   }
 
   void add_convert() {
-    start("convert", "Write a file's rows out; findings go to standard error", "layouts/payroll.toml payroll.dat --to jsonl", [this] { return convert(job_, console_); });
+    start("convert", "Write a file's rows out; findings go to standard error",
+          "layouts/payroll.toml payroll.dat --to jsonl",
+          [this] { return convert(job_, console_); });
     add_spec();
     option("FILE", job_.files, "The data; - is standard input")->required();
     choice("--to", job_.format, "The form of the rows", {"jsonl"})->required();
@@ -143,14 +181,18 @@ class Commands {
   }
 
   void add_show() {
-    start("show", "Print the rules in force and a ruler of each table", "rules/payroll.toml --orchestrate", [this] { return show(job_, for_orchestrate_, console_); });
+    start("show", "Print the rules in force and a ruler of each table",
+          "rules/payroll.toml --orchestrate",
+          [this] { return show(job_, for_orchestrate_, console_); });
     add_spec();
-    command_->add_flag("--orchestrate", for_orchestrate_, "Print the CSV Format and the expressions that read it rightly");
+    command_->add_flag("--orchestrate", for_orchestrate_,
+                       "Print the CSV Format and the expressions that read it rightly");
     add_output();
   }
 
   void add_explain() {
-    start("explain", "Say what a finding's code means, or list the codes", "TRAILER_MISMATCH", [this] { return explain(code_, console_); });
+    start("explain", "Say what a finding's code means, or list the codes", "TRAILER_MISMATCH",
+          [this] { return explain(code_, console_); });
     option("CODE", code_, "As in error[CODE]");
   }
 

@@ -16,14 +16,16 @@ constexpr std::uint64_t kMostRows = 6;
 bool plant_witness(Target& target, const analyze::Change& change, const analyze::Witness& witness) {
   const spec::Spec& spec = target.workshop.plan.spec;
   const auto table = spec.find_table(change.table);
-  const bool is_planted = table && edit_row(target, plan::rows_table(spec, *table), [&](const generate::Draft& draft) {
-    auto fields = witness.others;
-    fields.emplace_back(change.column, witness.value);
-    for (const auto& [name, text] : fields) {
-      if (const auto column = spec.table(draft.row().table).find_column(name)) draft.row().fields[draft.row().pinned.emplace_back(*column)] = text;
-    }
-    return true;
-  });
+  const bool is_planted =
+      table && edit_row(target, plan::rows_table(spec, *table), [&](const generate::Draft& draft) {
+        auto fields = witness.others;
+        if (witness.is_of_column) fields.emplace_back(change.column, witness.value);
+        for (const auto& [name, text] : fields) {
+          if (const auto column = spec.table(draft.row().table).find_column(name))
+            draft.row().fields[draft.row().pinned.emplace_back(*column)] = text;
+        }
+        return true;
+      });
   if (is_planted) target.retotal();
   return is_planted;
 }
@@ -31,36 +33,51 @@ bool plant_witness(Target& target, const analyze::Change& change, const analyze:
 }  // namespace
 
 CaseMaker::CaseMaker(const plan::Plan& plan, std::string spec_path)
-    : plan_(plan), spec_path_(std::move(spec_path)), plausible_(plan, generate::Mode::plausible, kMostRows), edge_(plan, generate::Mode::edge, kMostRows) {}
+    : plan_(plan),
+      spec_path_(std::move(spec_path)),
+      plausible_(plan, generate::Mode::plausible, kMostRows),
+      edge_(plan, generate::Mode::edge, kMostRows) {}
 
-std::optional<Case> CaseMaker::find(const std::vector<Way>& ways, const std::function<bool(Case&, const Observed&)>& is_wanted) {
+std::optional<Case> CaseMaker::find(const std::vector<Way>& ways,
+                                    const std::function<bool(Case&, const Observed&)>& is_wanted) {
   constexpr std::uint64_t kMostTries = 400;
   Random random(1);
   std::optional<Case> best;
-  for (std::uint64_t tries = 0; tries < kMostTries && (!best || best->expected.size() > 1); ++tries) {
+  for (std::uint64_t tries = 0; tries < kMostTries && (!best || best->expected.size() > 1);
+       ++tries) {
     generate::Workshop& workshop = tries < kMostTries / 4 || tries % 2 == 0 ? plausible_ : edge_;
-    Target target(workshop, generate_load(workshop, std::min(1 + tries / 10, kMostRows), random), random);
+    Target target(workshop, generate_load(workshop, std::min(1 + tries / 10, kMostRows), random),
+                  random);
     if (!ways[tries % ways.size()](target)) continue;
     Case fixture{.spec = spec_path_, .inputs_are_text = true};
-    for (spec::LayoutId id = 0; id < target.load.size(); ++id) fixture.inputs.push_back(compose::text_of(plan_, id, target.load[id]));
+    for (spec::LayoutId id = 0; id < target.load.size(); ++id)
+      fixture.inputs.push_back(compose::text_of(plan_, id, target.load[id]));
     const Observed observed = observe(plan_, fixture);
     fixture.expected = observed.findings;
-    if (is_wanted(fixture, observed) && (!best || fixture.expected.size() < best->expected.size())) best = std::move(fixture);
+    if (is_wanted(fixture, observed) && (!best || fixture.expected.size() < best->expected.size()))
+      best = std::move(fixture);
   }
   return best;
 }
 
 std::optional<Case> CaseMaker::tripping(const plan::Rule& rule) {
   return find({[&](Target& target) { return break_rule(target, rule); }},
-              [&](Case&, const Observed& observed) { return observed.by_rule[&rule - plan_.rules.data()] > 0; });
+              [&](Case&, const Observed& observed) {
+                return observed.by_rule[&rule - plan_.rules.data()] > 0;
+              });
 }
 
-std::optional<Case> CaseMaker::telling_apart(const plan::Plan& mutant, const analyze::Changes& changes) {
+std::optional<Case> CaseMaker::telling_apart(const plan::Plan& mutant,
+                                             const analyze::Changes& changes) {
   std::vector<Way> ways;
   for (const analyze::Change& change : changes) {
-    if (change.now_accepted) ways.emplace_back([&change](Target& target) { return plant_witness(target, change, *change.now_accepted); });
+    if (change.now_accepted)
+      ways.emplace_back([&change](Target& target) {
+        return plant_witness(target, change, *change.now_accepted);
+      });
     for (const plan::Rule& rule : plan_.rules) {
-      if (equal_ignoring_case(rule.label, change.column) && change.verdict != analyze::Verdict::mixed)
+      if (equal_ignoring_case(rule.label, change.column) &&
+          change.verdict != analyze::Verdict::mixed)
         ways.emplace_back([&rule](Target& target) { return break_rule(target, rule); });
     }
   }

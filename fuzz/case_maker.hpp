@@ -14,13 +14,15 @@ class CaseMaker {
   [[nodiscard]] std::optional<Case> tripping(const plan::Rule& rule);
 
   /// `changes` is what `diff` says of the mutant.
-  [[nodiscard]] std::optional<Case> telling_apart(const plan::Plan& mutant, const analyze::Changes& changes);
+  [[nodiscard]] std::optional<Case> telling_apart(const plan::Plan& mutant,
+                                                  const analyze::Changes& changes);
 
  private:
   using Way = std::function<bool(generate::Target&)>;
 
   /// `is_wanted` may pin more of the case.
-  std::optional<Case> find(const std::vector<Way>& ways, const std::function<bool(Case&, const Observed&)>& is_wanted);
+  std::optional<Case> find(const std::vector<Way>& ways,
+                           const std::function<bool(Case&, const Observed&)>& is_wanted);
 
   const plan::Plan& plan_;
   std::string spec_path_;

@@ -17,6 +17,7 @@ struct Answer {
 using Command = std::function<Answer(const std::string& bytes)>;
 
 /// Holds what the program printed to the rows of a sound file, and names the cause of a difference.
-[[nodiscard]] std::optional<Failure> judge_answer(const plan::Plan& plan, const Loaded& sound, const Answer& answer);
+[[nodiscard]] std::optional<Failure> judge_answer(const plan::Plan& plan, const Loaded& sound,
+                                                  const Answer& answer);
 
 }  // namespace flatproof::fuzz

@@ -31,7 +31,7 @@ struct FieldText {
 struct Case {
   Place place = Place();
   std::string spec{};
-  Names inputs{};              // one for each file of the load
+  Names inputs{};                // one for each file of the load
   bool inputs_are_text = false;  // to be put in the layouts' encodings
   std::vector<Expectation> expected{};
   std::vector<FieldText> fields{};
@@ -59,7 +59,8 @@ using FileToWrite = std::pair<std::string, std::string>;
 [[nodiscard]] FileToWrite updated(const Case& fixture, const Observed& observed);
 
 /// A new case, at `path`, and beside it any input that cannot or should not be inline.
-[[nodiscard]] std::vector<FileToWrite> case_files(const std::string& path, const std::string& about, const Case& fixture, bool keeps_inputs_apart);
+[[nodiscard]] std::vector<FileToWrite> case_files(const std::string& path, const std::string& about,
+                                                  const Case& fixture, bool keeps_inputs_apart);
 
 /// A path in `folder` that no file has yet, from some words.
 [[nodiscard]] std::string fresh_path(const std::string& folder, const Names& words);

@@ -29,47 +29,69 @@ struct Gap {
 std::string advice(const plan::Plan& plan, const Gap& gap) {
   const spec::Table& table = plan.spec.table(gap.table);
   const auto bare = gap.damage->apply;
-  if (bare == generate::repeat_row) return "a `key` in [record] or a UNIQUE rule would catch it, as would a trailer that counts the rows";
+  if (bare == generate::repeat_row)
+    return "a `key` in [record] or a UNIQUE rule would catch it, as would a trailer that counts "
+           "the rows";
   if (bare == generate::lose_row || bare == generate::cut_off)
-    return fmt::format("a trailer with equals = \"count({})\" would catch it; ask the sender for one", plan.spec.table(table.base).name);
-  if (bare == generate::swap_rows) return "a column with equals = \"sequence()\", or one that repeats its parent's key, would catch it";
+    return fmt::format(
+        "a trailer with equals = \"count({})\" would catch it; ask the sender for one",
+        plan.spec.table(table.base).name);
+  if (bare == generate::swap_rows)
+    return "a column with equals = \"sequence()\", or one that repeats its parent's key, would "
+           "catch it";
   Names amounts;
   Names dates;
   Names others;
   for (const ColumnId id : gap.columns) {
     const spec::Column& column = table.columns[id];
-    (bare != generate::change_digit || column.type == spec::ColumnType::text ? others : (column.is_number() ? amounts : dates)).push_back(column.name);
+    (bare != generate::change_digit || column.type == spec::ColumnType::text
+         ? others
+         : (column.is_number() ? amounts : dates))
+        .push_back(column.name);
   }
   Names ways;
-  if (!amounts.empty()) ways.push_back(fmt::format("a trailer with equals = \"sum({}.{})\"{}", table.name, amounts[0], amounts.size() > 1 ? " and its like" : ""));
+  if (!amounts.empty())
+    ways.push_back(fmt::format("a trailer with equals = \"sum({}.{})\"{}", table.name, amounts[0],
+                               amounts.size() > 1 ? " and its like" : ""));
   if (!dates.empty()) ways.push_back("an ASSERT on the range of " + listed(dates, "and"));
-  if (!others.empty() && bare == generate::change_digit) ways.push_back("a LOOKUP or a check digit on " + listed(others, "and"));
+  if (!others.empty() && bare == generate::change_digit)
+    ways.push_back("a LOOKUP or a check digit on " + listed(others, "and"));
   if (!others.empty() && bare != generate::change_digit)
-    ways.push_back(fmt::format("a REGEX or a list on {}{}", listed(others, "and"), bare == generate::add_stray_escape ? "" : ", or on the column after"));
+    ways.push_back(
+        fmt::format("a REGEX or a list on {}{}", listed(others, "and"),
+                    bare == generate::add_stray_escape ? "" : ", or on the column after"));
   return listed(ways, "and") + " would catch it";
 }
 
 class Damager {
  public:
-  Damager(const plan::Plan& plan, std::uint64_t seed) : workshop_(plan, generate::Mode::plausible, kMostRowsInARun), loader_(plan), seed_(seed) {}
+  Damager(const plan::Plan& plan, std::uint64_t seed)
+      : workshop_(plan, generate::Mode::plausible, kMostRowsInARun), loader_(plan), seed_(seed) {}
 
   std::vector<Failure> run(const Names& sample, std::uint64_t runs) {
     const Loaded sound = loader_.read(sample);
     const Names content = loader_.read(compose::bytes_of(workshop_.plan, sound.rows)).content();
-    const std::size_t warnings = loader_.read(compose::bytes_of(workshop_.plan, sound.rows)).findings.size();
+    const std::size_t warnings =
+        loader_.read(compose::bytes_of(workshop_.plan, sound.rows)).findings.size();
     std::map<std::pair<std::size_t, TableId>, Gap> gaps;
     Random random(seed_);
     for (std::uint64_t run = 0; run < runs; ++run) {
       const std::size_t kind = run % generate::accidents().size();
       const Damage& damage = generate::accidents()[kind];
       Target target(workshop_, sound.rows, random);
-      const Gap aimed{&damage, target.row().table, {}, target.column, sound.lines[target.layout][target.index], target.layout};
+      const Gap aimed{&damage,
+                      target.row().table,
+                      {},
+                      target.column,
+                      sound.lines[target.layout][target.index],
+                      target.layout};
       if (!passes(damage, target, content, warnings)) continue;
       Gap& gap = gaps.try_emplace({kind, aimed.table}, aimed).first->second;
       if (damage.is_of_column) gap.columns.insert(aimed.first_column);
     }
     std::vector<Failure> failures;
-    for (const auto& [key, gap] : gaps) failures.push_back({describe(gap), {}, reproducer(gap, sound.rows)});
+    for (const auto& [key, gap] : gaps)
+      failures.push_back({describe(gap), {}, reproducer(gap, sound.rows)});
     return failures;
   }
 
@@ -77,7 +99,9 @@ class Damager {
   bool passes(const Damage& damage, Target& target, const Names& content, std::size_t warnings) {
     if (!damage.apply(target)) return false;
     const Loaded& damaged = loader_.read(target.files());
-    return damaged.findings.size() <= warnings && std::ranges::count(damaged.findings, Severity::error, &Finding::severity) == 0 && damaged.content() != content;
+    return damaged.findings.size() <= warnings &&
+           std::ranges::count(damaged.findings, Severity::error, &Finding::severity) == 0 &&
+           damaged.content() != content;
   }
 
   [[nodiscard]] Finding describe(const Gap& gap) const {
@@ -88,9 +112,11 @@ class Damager {
     finding.code = codes::kSilentDamage.name;
     finding.severity = Severity::warning;
     finding.rule = gap.damage->name;
-    finding.wording = {Message("the file still passes after {}, at {}", gap.damage->name,
-                               columns.empty() ? "a " + table.name + " row" : fmt::format("{} of {}", listed(columns, "or"), table.name)),
-                       Message("{}", advice(workshop_.plan, gap))};
+    finding.wording = {
+        Message("the file still passes after {}, at {}", gap.damage->name,
+                columns.empty() ? "a " + table.name + " row"
+                                : fmt::format("{} of {}", listed(columns, "or"), table.name)),
+        Message("{}", advice(workshop_.plan, gap))};
     finding.file = std::to_string(gap.layout + 1);
     finding.line = gap.line;
     finding.table = table.name;
@@ -114,11 +140,13 @@ class Damager {
     };
     // Made-up rows can give nothing away, so the sample's own are only a last resort.
     constexpr std::uint64_t kMadeUp = 40;
-    const bool may_use_sample = std::ranges::none_of(workshop_.plan.spec.layouts, &spec::Layout::has_sensitive);
+    const bool may_use_sample =
+        std::ranges::none_of(workshop_.plan.spec.layouts, &spec::Layout::has_sensitive);
     Search search(workshop_, seed_);
     for (std::uint64_t run = 0; run < kMadeUp + (may_use_sample ? 1 : 0); ++run) {
       const Load load = run < kMadeUp ? search.generate(run + 16) : sample;
-      if (auto found = property(load); !found.empty()) return search.shrink(load, found[0], property).files;
+      if (auto found = property(load); !found.empty())
+        return search.shrink(load, found[0], property).files;
     }
     return {};
   }
@@ -130,7 +158,8 @@ class Damager {
 
 }  // namespace
 
-std::vector<Failure> fuzz_sample(const plan::Plan& plan, const Names& sample, std::uint64_t seed, std::uint64_t runs) {
+std::vector<Failure> fuzz_sample(const plan::Plan& plan, const Names& sample, std::uint64_t seed,
+                                 std::uint64_t runs) {
   return Damager(plan, seed).run(sample, runs);
 }
 

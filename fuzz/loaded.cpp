@@ -1,9 +1,9 @@
 #include "fuzz/loaded.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
-#include <set>
 
 #include "compose/copy_row.hpp"
 #include "compose/split.hpp"
@@ -17,16 +17,20 @@ Names Loaded::content() const {
     for (std::size_t i = 0; i < rows[file].size(); ++i) {
       const write::Row& row = rows[file][i];
       std::string text = fmt::format("{} {}", row.table, fmt::join(row.fields, "\xFF"));
-      for (const write::Row& inner : row.inner) text += fmt::format("\xFE{}", fmt::join(inner.fields, "\xFF"));
-      records[file][i] ? static_cast<void>(by_record[*records[file][i]].insert(text)) : content.push_back(text);
+      for (const write::Row& inner : row.inner)
+        text += fmt::format("\xFE{}", fmt::join(inner.fields, "\xFF"));
+      records[file][i] ? static_cast<void>(by_record[*records[file][i]].insert(text))
+                       : content.push_back(text);
     }
   }
-  for (const auto& [record, texts] : by_record) content.push_back(fmt::to_string(fmt::join(texts, "\xFD")));
+  for (const auto& [record, texts] : by_record)
+    content.push_back(fmt::to_string(fmt::join(texts, "\xFD")));
   std::ranges::sort(content);
   return content;
 }
 
-void Loader::row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> record) {
+void Loader::row(const engine::Work& work, std::uint32_t index,
+                 std::optional<std::uint64_t> record) {
   const spec::LayoutId layout = work.file().layout_id;
   write::Row& row = loaded_.rows[layout].emplace_back(compose::copy_row(work, index));
   row.written.reset();
@@ -39,7 +43,8 @@ const Loaded& Loader::read(const Names& files) {
   loaded_.rows.resize(files.size());
   loaded_.lines.resize(files.size());
   loaded_.records.resize(files.size());
-  for (const Finding& finding : judge_.findings_in(files)) (finding.rule == "reader" ? loaded_.reader_findings : loaded_.findings).push_back(finding);
+  for (const Finding& finding : judge_.findings_in(files))
+    (finding.rule == "reader" ? loaded_.reader_findings : loaded_.findings).push_back(finding);
   return loaded_;
 }
 
@@ -49,10 +54,13 @@ compose::Load Loader::without(const Names& files, const engine::Verdicts& drops)
   return read(keep_records(plan_, load, drops)).rows;
 }
 
-Names keep_records(const plan::Plan& plan, std::span<engine::Input> load, const engine::Verdicts& drops) {
+Names keep_records(const plan::Plan& plan, std::span<engine::Input> load,
+                   const engine::Verdicts& drops) {
   Names kept(load.size());
   std::vector<compose::Destinations> destinations;
-  for (std::string& file : kept) destinations.push_back({[&file](std::string_view bytes) { file += bytes; }, [](std::string_view) {}});
+  for (std::string& file : kept)
+    destinations.push_back(
+        {[&file](std::string_view bytes) { file += bytes; }, [](std::string_view) {}});
   const auto splitter = compose::splitter(drops, destinations);
   NoFindings ignored;
   engine::Checker(plan, ignored, {.observer = splitter.get()}).check(load);

@@ -9,7 +9,7 @@ struct Loaded {
   compose::Load rows;
   std::vector<std::vector<std::uint64_t>> lines;  // of each row
   std::vector<std::vector<std::optional<std::uint64_t>>> records;
-  std::vector<Finding> findings;         // of the layout and its rules
+  std::vector<Finding> findings;  // of the layout and its rules
   std::vector<Finding> reader_findings;
 
   /// Equal for two loads that would put the same records into Workday, in whatever order.
@@ -28,7 +28,8 @@ class Loader : private engine::Observer {
   [[nodiscard]] compose::Load without(const Names& files, const engine::Verdicts& drops);
 
  private:
-  void row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> record) override;
+  void row(const engine::Work& work, std::uint32_t index,
+           std::optional<std::uint64_t> record) override;
 
   const plan::Plan& plan_;
   Loaded loaded_;
@@ -36,6 +37,7 @@ class Loader : private engine::Observer {
 };
 
 /// The bytes of a load's records that `drops` does not pick, as files of their own.
-[[nodiscard]] Names keep_records(const plan::Plan& plan, std::span<engine::Input> load, const engine::Verdicts& drops);
+[[nodiscard]] Names keep_records(const plan::Plan& plan, std::span<engine::Input> load,
+                                 const engine::Verdicts& drops);
 
 }  // namespace flatproof::fuzz

@@ -50,10 +50,13 @@ Weakening wider_list(const Node& list) {
   for (const Node& entry : list.list()) {
     const bool is_number = parse_number(entry.scalar, {.whole = true, .sign = Sign::none}).exact();
     has_letters |= !is_number;
-    options.push_back(is_number ? fmt::format(R"(\d{{{}}})", entry.scalar.size()) : pattern::quoted(entry.scalar));
+    options.push_back(is_number ? fmt::format(R"(\d{{{}}})", entry.scalar.size())
+                                : pattern::quoted(entry.scalar));
   }
-  return with_parameter(has_letters ? "takes its entries in any letter case" : "takes any number as long as its entries",
-                        Node::of_text(fmt::format("(?i){}", fmt::join(options, "|")), list.place), "REGEX");
+  return with_parameter(has_letters ? "takes its entries in any letter case"
+                                    : "takes any number as long as its entries",
+                        Node::of_text(fmt::format("(?i){}", fmt::join(options, "|")), list.place),
+                        "REGEX");
 }
 
 std::vector<Weakening> weakenings_of(const Rule& rule) {
@@ -63,7 +66,9 @@ std::vector<Weakening> weakenings_of(const Rule& rule) {
   if (check == "ASSERT") {
     add_looser_bounds(*rule.parameter, all);
   } else if (check == "REGEX") {
-    all.push_back(with_parameter("takes one character more", Node::of_text("(?:" + rule.parameter->scalar + ").?", rule.parameter->place)));
+    all.push_back(with_parameter(
+        "takes one character more",
+        Node::of_text("(?:" + rule.parameter->scalar + ").?", rule.parameter->place)));
   } else if (check == "IN_LIST") {
     all.push_back(wider_list(spec::structured(*rule.parameter)));
   } else if (check == "MAX_SIZE") {
@@ -72,8 +77,11 @@ std::vector<Weakening> weakenings_of(const Rule& rule) {
   } else if (check == "EXACT_SIZE") {
     const Node size = spec::structured(*rule.parameter);
     all.push_back(with_parameter("allows fewer too", size, "MAX_SIZE"));
-    all.push_back(with_parameter("allows one more too", Node::of_text(fmt::format("(?s).{{{0}}}.?", size.scalar), size.place), "REGEX"));
-  } else if (Node least = spec::structured(*rule.parameter); check == "MIN_CHILDREN" && least.get("min").decimal().units > 0) {
+    all.push_back(with_parameter(
+        "allows one more too",
+        Node::of_text(fmt::format("(?s).{{{0}}}.?", size.scalar), size.place), "REGEX"));
+  } else if (Node least = spec::structured(*rule.parameter);
+             check == "MIN_CHILDREN" && least.get("min").decimal().units > 0) {
     least.set(plus(least.get("min"), -1));
     all.push_back(with_parameter("allows one row fewer", least));
   }
@@ -97,7 +105,10 @@ void add_rule_mutations(const spec::Spec& spec, std::size_t index, std::vector<M
         }
         weaken(mutant.rules[index]);
       };
-      all.push_back({rule.place, fmt::format("{}{} {}", check.code.name, column.empty() ? "" : " on `" + column + "`", change), spec.table(rule.table).name, column, rule.id, apply});
+      all.push_back({rule.place,
+                     fmt::format("{}{} {}", check.code.name,
+                                 column.empty() ? "" : " on `" + column + "`", change),
+                     spec.table(rule.table).name, column, rule.id, apply});
     }
   }
 }
@@ -109,13 +120,21 @@ void add_boundary_mutations(const spec::Spec& spec, spec::TableId id, std::vecto
     const spec::Column& left = table.columns[order[i - 1]];
     const spec::Column& right = table.columns[order[i]];
     for (const int by : {1, -1}) {
-      if (right.span.width == 0 || left.span.end() != right.span.offset || (by > 0 ? right : left).span.width == 1 || spec::is_builtin(right.place.file)) continue;
+      if (right.span.width == 0 || left.span.end() != right.span.offset ||
+          (by > 0 ? right : left).span.width == 1 || spec::is_builtin(right.place.file))
+        continue;
       const auto apply = [id, first = order[i - 1], second = order[i], by](spec::Spec& mutant) {
         auto& columns = mutant.tables[id].columns;
         columns[first].span.width += by;
         columns[second].span = {columns[second].span.offset + by, columns[second].span.width - by};
       };
-      all.push_back({right.place, fmt::format("`{}` starts at {}, not {}", right.name, right.span.offset + 1 + by, right.span.offset + 1), table.name, right.name, {}, apply});
+      all.push_back({right.place,
+                     fmt::format("`{}` starts at {}, not {}", right.name,
+                                 right.span.offset + 1 + by, right.span.offset + 1),
+                     table.name,
+                     right.name,
+                     {},
+                     apply});
     }
   }
 }
@@ -125,7 +144,8 @@ void add_boundary_mutations(const spec::Spec& spec, spec::TableId id, std::vecto
 std::vector<Mutation> mutations_of(const spec::Spec& spec) {
   std::vector<Mutation> all;
   for (std::size_t i = 0; i < spec.rules.size(); ++i) {
-    if (spec.rules[i].severity != Severity::off && !spec::is_builtin(spec.rules[i].place.file)) add_rule_mutations(spec, i, all);
+    if (spec.rules[i].severity != Severity::off && !spec::is_builtin(spec.rules[i].place.file))
+      add_rule_mutations(spec, i, all);
   }
   for (spec::TableId id = 0; id < spec.tables.size(); ++id) {
     if (spec.table(id).origin != spec::Origin::grouped) add_boundary_mutations(spec, id, all);

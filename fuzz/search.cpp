@@ -21,7 +21,8 @@ constexpr int kMostTriesToShrink = 600;
 
 class Search::Generator {
  public:
-  Generator(generate::Workshop& workshop, std::uint64_t seed) : workshop_(workshop), loader_(workshop.plan), random_(seed) {}
+  Generator(generate::Workshop& workshop, std::uint64_t seed)
+      : workshop_(workshop), loader_(workshop.plan), random_(seed) {}
 
   Load generate(std::uint64_t run) {
     const rc::Gen<Load> loads([this](const rc::Random& random, int size) {
@@ -34,12 +35,16 @@ class Search::Generator {
   Failure shrink(Load load, Failure failure, const Property& property) {
     int tries = 0;
     const auto still_fails = [&](const Load& smaller) {
-      if (failure.ends_search || tries > kMostTriesToShrink || !loader_.read(compose::bytes_of(workshop_.plan, smaller)).findings.empty()) return false;
+      if (failure.ends_search || tries > kMostTriesToShrink ||
+          !loader_.read(compose::bytes_of(workshop_.plan, smaller)).findings.empty())
+        return false;
       ++tries;
       for (Failure& found : property(smaller)) {
         // If it goes wrong without its supposed cause, that was no cause.
-        const bool is_plainer = found.finding.code == codes::kReaderMismatch.name && found.finding.column == failure.finding.column &&
-                                found.finding.rule != "reader" && failure.finding.code != codes::kReaderThrows.name;
+        const bool is_plainer = found.finding.code == codes::kReaderMismatch.name &&
+                                found.finding.column == failure.finding.column &&
+                                found.finding.rule != "reader" &&
+                                failure.finding.code != codes::kReaderThrows.name;
         if (found.kind != failure.kind && !is_plainer) continue;
         failure = std::move(found);
         return true;
@@ -55,7 +60,8 @@ class Search::Generator {
 
   rc::Shrinkable<Load> shrinkable(Load load) {
     return rc::shrinkable::shrinkRecur(std::move(load), [this](const Load& from) {
-      return rc::seq::map(rc::seq::fromContainer(steps_from(std::make_shared<const Load>(from))), [](const Step& step) { return step(); });
+      return rc::seq::map(rc::seq::fromContainer(steps_from(std::make_shared<const Load>(from))),
+                          [](const Step& step) { return step(); });
     });
   }
 
@@ -64,7 +70,8 @@ class Search::Generator {
     std::vector<Step> steps;
     const Names files = compose::bytes_of(workshop_.plan, *load);
     std::uint64_t records = 0;
-    for (const auto record : loader_.read(files).records[0]) records = std::max(records, record ? *record + 1 : 0);
+    for (const auto record : loader_.read(files).records[0])
+      records = std::max(records, record ? *record + 1 : 0);
     for (std::uint64_t size = records / 2; size > 0; size /= 2) {
       for (std::uint64_t first = 0; first < records; first += size) {
         engine::Verdicts drops{false, std::vector<bool>(first)};
@@ -72,7 +79,8 @@ class Search::Generator {
         steps.emplace_back([this, files, drops] { return loader_.without(files, drops); });
       }
     }
-    const auto add_edit = [&](spec::LayoutId layout, const std::function<void(compose::Document&)>& edit) {
+    const auto add_edit = [&](spec::LayoutId layout,
+                              const std::function<void(compose::Document&)>& edit) {
       steps.emplace_back([this, load, layout, edit] {
         Load smaller = *load;
         edit(smaller[layout]);
@@ -89,27 +97,35 @@ class Search::Generator {
           write::fill_json_cells(workshop_.plan.spec, rows[i]);
         });
       }
-      for (std::size_t i = 0; i < (*load)[layout].size(); ++i) add_plainer_fields(layout, i, (*load)[layout][i], add_edit);
+      for (std::size_t i = 0; i < (*load)[layout].size(); ++i)
+        add_plainer_fields(layout, i, (*load)[layout][i], add_edit);
     }
     return steps;
   }
 
   template <typename AddEdit>
-  void add_plainer_fields(spec::LayoutId layout, std::size_t index, const write::Row& row, AddEdit add_edit) {
+  void add_plainer_fields(spec::LayoutId layout, std::size_t index, const write::Row& row,
+                          AddEdit add_edit) {
     generate::RowMaker& maker = workshop_.maker(row.table);
     for (spec::ColumnId column = 0; column < row.fields.size(); ++column) {
       const std::string& now = row.fields[column];
       const std::string plainest = maker.source(column).plainest();
-      if (maker.is_computed(column) || now == plainest || now.empty()) continue;
+      // An empty field can be a cause, so in a delimited row only those that are stay empty.
+      const bool stays_empty =
+          now.empty() && workshop_.plan.spec.layouts[layout].framing.format == spec::Format::fixed;
+      if (maker.is_computed(column) || now == plainest || stays_empty) continue;
       // A field can only get shorter, or become the plainest, so this ends.
       const std::string_view start = first_characters(now, count_characters(now) / 2);
       for (const std::string& text : {plainest, std::string(start), now.substr(start.size())}) {
-        if (text == now || text.empty() || (text != plainest && text.size() < plainest.size()) || !maker.source(column).allows(text)) continue;
+        if (text == now || text.empty() || (text != plainest && text.size() < plainest.size()) ||
+            !maker.source(column).allows(text))
+          continue;
         add_edit(layout, [index, column, text](compose::Document& rows) {
           // The rows of one record share their key, and it may stand in other rows too.
           const write::Row before = rows[index];
           for (write::Row& each : rows) {
-            if (each.table == before.table && each.fields[column] == before.fields[column]) each.fields[column] = text;
+            if (each.table == before.table && each.fields[column] == before.fields[column])
+              each.fields[column] = text;
           }
         });
       }
@@ -121,7 +137,8 @@ class Search::Generator {
   rc::Random random_;
 };
 
-Search::Search(generate::Workshop& workshop, std::uint64_t seed) : generator_(std::make_unique<Generator>(workshop, seed)) {}
+Search::Search(generate::Workshop& workshop, std::uint64_t seed)
+    : generator_(std::make_unique<Generator>(workshop, seed)) {}
 Search::~Search() = default;
 
 Load Search::generate(std::uint64_t run) { return generator_->generate(run); }

@@ -29,8 +29,8 @@ class Search {
   /// The load of a run. Early runs have the fewest rows.
   [[nodiscard]] compose::Load generate(std::uint64_t run);
 
-  /// The same failure, from a load as small and plain as will still give it. Every load that is tried
-  /// passes the spec, and has its totals right.
+  /// The same failure, from a load as small and plain as will still give it. Every load that is
+  /// tried passes the spec, and has its totals right.
   [[nodiscard]] Failure shrink(compose::Load load, Failure failure, const Property& property);
 
  private:

@@ -100,7 +100,8 @@ void Diagnostic::block(std::string_view label, std::string_view text) {
   note(label, text.substr(0, text.find('\n')));
   while (text.find('\n') != std::string_view::npos) {
     text.remove_prefix(text.find('\n') + 1);
-    text_ += margin_ + std::string(label.size() + 5, ' ') + printable(text.substr(0, text.find('\n'))) + "\n";
+    text_ += margin_ + std::string(label.size() + 5, ' ') +
+             printable(text.substr(0, text.find('\n'))) + "\n";
   }
 }
 

@@ -25,7 +25,6 @@ class Diagnostic {
   void excerpt(std::uint64_t line, std::string_view before, std::string_view marked,
                std::string_view after, std::string_view label);
 
-
   /// The line of a spec, with carets under the word at the place.
   void spec_excerpt(const Place& place);
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "value/json_text.hpp"
 #include "reports/report.hpp"
+#include "value/json_text.hpp"
 
 namespace flatproof::reports {
 namespace {
@@ -39,9 +39,11 @@ class JsonReport : public Report {
 
   void finish(const Summary& summary) override {
     std::string sections;
-    for (const auto& [name, value] : summary.sections) sections += fmt::format(",\n \"{}\": {}", name, value);
+    for (const auto& [name, value] : summary.sections)
+      sections += fmt::format(",\n \"{}\": {}", name, value);
     std::string figures;
-    for (const auto& [name, value] : summary.figures) figures += fmt::format(", \"{}\": {}", name, value);
+    for (const auto& [name, value] : summary.figures)
+      figures += fmt::format(", \"{}\": {}", name, value);
     std::vector<std::string> counts;
     for (const auto& [code, count] : summary.by_code)
       counts.push_back(fmt::format("\"{}\": {}", code, count));
@@ -50,8 +52,8 @@ class JsonReport : public Report {
         "\"ready\": {}, "
         "\"waiting\": {}, \"errors\": {}, \"warnings\": {}, \"omitted\": {}{},\n  \"by_code\": "
         "{{{}}}}}}}\n",
-        listed_ > 0 ? "\n " : "", sections, summary.files, summary.rows, summary.skipped, summary.records,
-        summary.ready(), summary.waiting, summary.errors, summary.warnings,
+        listed_ > 0 ? "\n " : "", sections, summary.files, summary.rows, summary.skipped,
+        summary.records, summary.ready(), summary.waiting, summary.errors, summary.warnings,
         summary.findings() - listed_, figures, fmt::join(counts, ", ")));
   }
 

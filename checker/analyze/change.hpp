@@ -17,15 +17,17 @@ enum class Verdict : std::uint8_t { same = 0, tighter = 1, looser = 2, mixed = 3
 }
 
 [[nodiscard]] constexpr std::string_view name_of(Verdict verdict) {
-  if (verdict == Verdict::same || verdict == Verdict::unknown) return verdict == Verdict::same ? "same" : "unknown";
+  if (verdict == Verdict::same || verdict == Verdict::unknown)
+    return verdict == Verdict::same ? "same" : "unknown";
   if (verdict == Verdict::mixed) return "mixed";
   return verdict == Verdict::tighter ? "tighter" : "looser";
 }
 
 /// A row that one spec passes and the other does not.
 struct Witness {
-  std::string value;                                          // of the column at issue
+  std::string value;  // of the column at issue, or else the first of `others`
   std::vector<std::pair<std::string, std::string>> others{};  // the fields that it also takes
+  bool is_of_column = false;  // the rule reads the column that it is named for
 };
 
 struct Change {

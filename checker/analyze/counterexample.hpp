@@ -22,12 +22,13 @@ struct Counterexample {
   };
 
   Status status;
-  write::Row row{};                        // if confirmed; as the accepting side has it
-  std::vector<spec::ColumnId> columns{};  // of the row, that play a part
+  write::Row row{};                       // if confirmed; as the accepting side has it
+  std::vector<spec::ColumnId> columns{};  // of the row, that make it fail
 };
 
 /// Looks for a row that fails `demand` of one side, and passes all the other side's rules that are
 /// at least as severe as `level`.
-[[nodiscard]] Counterexample find_counterexample(const Side& rejecting, const plan::Demand& demand, const Side& accepting, Severity level);
+[[nodiscard]] Counterexample find_counterexample(const Side& rejecting, const plan::Demand& demand,
+                                                 const Side& accepting, Severity level);
 
 }  // namespace flatproof::analyze

@@ -10,7 +10,8 @@ Changes diff(const plan::Plan& before, const plan::Plan& after) {
   for (spec::LayoutId id = 0; id < std::min(before.layouts.size(), after.layouts.size()); ++id)
     diff_structures(before.spec, after.spec, id, changes);
   diff_rules(before, after, changes);
-  std::ranges::stable_sort(changes, {}, [](const Change& each) { return std::tie(each.place.file, each.place.line); });
+  std::ranges::stable_sort(
+      changes, {}, [](const Change& each) { return std::tie(each.place.file, each.place.line); });
   return changes;
 }
 

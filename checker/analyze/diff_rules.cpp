@@ -34,28 +34,55 @@ struct ColumnChange {
 Witness witness_of(const Side& side, const Demand& demand, const Counterexample& found) {
   Witness witness;
   const auto& columns = side.logic.table().columns;
-  const auto is_subject = [&](spec::ColumnId id) { return equal_ignoring_case(columns[id].name, demand.rule->label); };
+  const auto is_subject = [&](spec::ColumnId id) {
+    return equal_ignoring_case(columns[id].name, demand.rule->label);
+  };
   const auto subject = std::ranges::find_if(found.columns, is_subject);
+  witness.is_of_column = subject != found.columns.end();
   for (const spec::ColumnId id : found.columns) {
     // Witnesses are made up, but for those that come out of an extract.
     const bool is_secret = columns[id].sensitive && !side.plan.spec.extracts.empty() &&
-                           std::ranges::any_of(side.logic.by_column[id], [](auto* each) { return each->rule->code->name.starts_with("LOOKUP"); });
+                           std::ranges::any_of(side.logic.by_column[id], [](auto* each) {
+                             return each->rule->code->name.starts_with("LOOKUP");
+                           });
     const std::string text = Datum(found.row.fields[id], is_secret).text(Reveal::values);
-    if (id == (subject != found.columns.end() ? *subject : found.columns[0])) witness.value = text;
-    if (subject == found.columns.end() || id != *subject) witness.others.emplace_back(columns[id].name, text);
+    if (id == (witness.is_of_column ? *subject : found.columns[0])) witness.value = text;
+    if (!witness.is_of_column || id != *subject)
+      witness.others.emplace_back(columns[id].name, text);
   }
   return witness;
 }
 
-std::string shown(const std::string& value) { return value.empty() ? "a blank" : "`" + Datum(value, false).brief(Reveal::values) + "`"; }
+std::string shown(const std::string& value) {
+  return value.empty() ? "a blank" : "`" + Datum(value, false).brief(Reveal::values) + "`";
+}
 
-std::string account_of(const Direction& direction, bool rejects, bool is_column) {
+std::string account_of(const Direction& direction, bool rejects) {
   const bool warns = direction.level == Severity::warning;
-  std::string text = rejects ? (warns ? "warns of " : "rejects ") : (warns ? "no longer warns of " : "accepts ");
-  if (!direction.witness) return text + (rejects ? "what fails " : "what failed ") + std::string(direction.demand->rule->code->name);
+  const std::string text = rejects ? (warns ? "now warns of " : "now rejects ")
+                                   : (warns ? "no longer warns of " : "now accepts ");
+  if (!direction.witness)
+    return text + (rejects ? "what fails " : "what failed ") +
+           std::string(direction.demand->rule->code->name);
   Names others;
-  for (const auto& [name, value] : direction.witness->others) others.push_back(fmt::format("{} is {}", name, value.empty() ? "blank" : shown(value)));
-  return text + (is_column ? shown(direction.witness->value) : "a row") + (others.empty() ? "" : " where " + listed(others, "and"));
+  for (const auto& [name, value] : direction.witness->others)
+    others.push_back(fmt::format("{} is {}", name, value.empty() ? "blank" : shown(value)));
+  return text + (direction.witness->is_of_column ? shown(direction.witness->value) : "a row") +
+         (others.empty() ? "" : " where " + listed(others, "and"));
+}
+
+std::string why_undecided(const ColumnChange& column) {
+  const auto spelled = [](const Direction& direction) {
+    const spec::Rule* rule = direction.demand != nullptr ? direction.demand->rule->source : nullptr;
+    return rule != nullptr && rule->parameter ? spec::spelled(*rule->parameter) : "";
+  };
+  const std::string was = spelled(column.accepted);
+  const std::string is = spelled(column.rejected);
+  const bool can_be_quoted =
+      !was.empty() && !is.empty() && was != is && was.size() + is.size() < 160;
+  return (can_be_quoted ? fmt::format("{} has become {}; ", was, is) : "") +
+         "what that does rests on arithmetic, on several rows or on a pattern that is too large, "
+         "so have a person review it";
 }
 
 class TableDiff {
@@ -68,44 +95,58 @@ class TableDiff {
       look(before_, after_, level, &ColumnChange::accepted);
     }
     for (const auto& [label, column] : columns_) {
-      if (column.rejected.demand != nullptr || column.accepted.demand != nullptr) changes.push_back(change_of(column));
+      if (column.rejected.demand != nullptr || column.accepted.demand != nullptr)
+        changes.push_back(change_of(column));
     }
   }
 
  private:
-  void look(const Side& rejecting, const Side& accepting, Severity level, Direction ColumnChange::*way) {
+  void look(const Side& rejecting, const Side& accepting, Severity level,
+            Direction ColumnChange::*way) {
     const auto warns = [](const Demand& each) { return each.rule->severity == Severity::warning; };
     const bool has_warnings = std::ranges::any_of(rejecting.logic.demands, warns);
     if (level == Severity::warning && !has_warnings) return;
     absl::flat_hash_set<logic::Claim> shared;
+    bool is_first = true;
     for (const Demand& demand : accepting.logic.demands) {
       if (demand.rule->severity >= level) shared.insert(demand.claim);
     }
     for (const Demand& demand : rejecting.logic.demands) {
       if (demand.rule->severity != level || shared.contains(demand.claim)) continue;
-      ColumnChange& column = columns_.try_emplace(to_lower(demand.rule->label), ColumnChange{demand.rule->label}).first->second;
+      // Where no row passes at all, there is none to lose.
+      if (std::exchange(is_first, false) && accepting.logic.whole_row(level).is_impossible())
+        return;
+      ColumnChange& column =
+          columns_.try_emplace(to_lower(demand.rule->label), ColumnChange{demand.rule->label})
+              .first->second;
       if (&rejecting == &after_ && column.new_rule == nullptr) column.new_rule = demand.rule;
       Direction& direction = column.*way;
       if (direction.status == Status::confirmed) continue;
       const Counterexample found = find_counterexample(rejecting, demand, accepting, level);
       if (found.status <= direction.status) continue;
       direction = {found.status, &demand, level};
-      if (found.status == Status::confirmed) direction.witness = witness_of(accepting, demand, found);
+      if (found.status == Status::confirmed)
+        direction.witness = witness_of(accepting, demand, found);
     }
   }
 
   [[nodiscard]] Place place_of(const ColumnChange& column) const {
-    const auto latest = [](const spec::Rule& rule) { return rule.amended_at.value_or(rule.parameter ? rule.parameter->place : rule.place); };
+    const auto latest = [](const spec::Rule& rule) {
+      return rule.amended_at.value_or(rule.parameter ? rule.parameter->place : rule.place);
+    };
     if (const Demand* demand = column.rejected.demand) {
       const spec::Rule& rule = *demand->rule->source;
-      const bool is_raised = std::ranges::count(before_.logic.demands, demand->claim, &Demand::claim) > 0;
+      const bool is_raised =
+          std::ranges::count(before_.logic.demands, demand->claim, &Demand::claim) > 0;
       return is_raised && rule.severity_place.line > 0 ? rule.severity_place : latest(rule);
     }
     if (column.new_rule != nullptr) return latest(*column.new_rule->source);
     const spec::Rule& old = *column.accepted.demand->rule->source;
     // It may still be there, with a lower severity.
     for (const spec::Rule& rule : after_.plan.spec.rules) {
-      const bool is_same = rule.id == old.id && rule.check.scalar == old.check.scalar && (rule.columns.empty() || equal_ignoring_case(rule.columns[0].scalar, column.label));
+      const bool is_same =
+          rule.id == old.id && rule.check.scalar == old.check.scalar &&
+          (rule.columns.empty() || equal_ignoring_case(rule.columns[0].scalar, column.label));
       if (is_same && rule.severity < old.severity) return rule.severity_place;
     }
     const auto id = after_.logic.table().find_column(column.label);
@@ -116,23 +157,32 @@ class TableDiff {
     const auto& [label, rejected, accepted, new_rule] = column;
     const plan::Rule& rule = *(rejected.demand != nullptr ? rejected : accepted).demand->rule;
     const spec::Spec& spec = (rejected.demand != nullptr ? after_ : before_).plan.spec;
-    const std::string table = spec.table(spec.table(rule.source->table).origin == spec::Origin::grouped ? rule.table : rule.source->table).name;
-    Change change{Verdict::same, place_of(column), {}, table, label, {}, rejected.witness, accepted.witness};
+    const std::string table =
+        spec.table(spec.table(rule.source->table).origin == spec::Origin::grouped
+                       ? rule.table
+                       : rule.source->table)
+            .name;
+    Change change{Verdict::same,    place_of(column), {}, table, label, {},
+                  rejected.witness, accepted.witness};
     const bool is_column = after_.logic.table().find_column(label).has_value();
-    const bool is_guesswork = rejected.status == Status::presumed && accepted.status == Status::presumed;
+    const bool is_guesswork =
+        rejected.status == Status::presumed && accepted.status == Status::presumed;
     Names parts;
     Names notes;
     for (const Direction* direction : {&rejected, &accepted}) {
       if (direction->status == Status::none) continue;
       const bool rejects = direction == &rejected;
       const bool is_decided = direction->status != Status::undecided && !is_guesswork;
-      change.verdict = change.verdict | (is_decided ? (rejects ? Verdict::tighter : Verdict::looser) : Verdict::unknown);
-      parts.push_back(is_decided ? account_of(*direction, rejects, is_column) : (rejects ? "may reject more" : "may accept more"));
+      change.verdict = change.verdict | (is_decided ? (rejects ? Verdict::tighter : Verdict::looser)
+                                                    : Verdict::unknown);
+      parts.push_back(is_decided ? account_of(*direction, rejects)
+                                 : (rejects ? "may now reject more" : "may now accept more"));
       if (!rejects) notes.push_back("before, that failed " + mention(*direction->demand->rule));
     }
-    if (change.verdict == Verdict::unknown) notes = {"it rests on arithmetic, on several rows or on a pattern that is too large; have a person review it"};
-    const std::string subject = is_column ? "`" + label + "`" : (label.empty() ? table : table + "'s " + label);
-    change.message = fmt::format("{} now {}", subject, fmt::join(parts, ", and "));
+    if (change.verdict == Verdict::unknown) notes = {why_undecided(column)};
+    const std::string subject =
+        is_column ? "`" + label + "`" : (label.empty() ? table : table + "'s " + label);
+    change.message = fmt::format("{} {}", subject, fmt::join(parts, ", and "));
     change.help = fmt::to_string(fmt::join(notes, "; "));
     return change;
   }
@@ -157,7 +207,8 @@ void diff_rules(const plan::Plan& before, const plan::Plan& after, Changes& chan
     TableDiff({before, old_logic}, {after, new_logic}).run(found);
     // A variant repeats what has been said of its base.
     for (Change& change : found) {
-      if (said.emplace(after.spec.table(table.base).name, change.column, change.verdict).second) changes.push_back(std::move(change));
+      if (said.emplace(after.spec.table(table.base).name, change.column, change.verdict).second)
+        changes.push_back(std::move(change));
     }
   }
 }

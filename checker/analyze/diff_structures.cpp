@@ -25,7 +25,8 @@ class Alphabet {
     const auto expand = [&](const States& from, auto go) {
       std::map<char32_t, std::set<Structure::StateId>> targets;
       for (const Structure::StateId state : from) {
-        for (const Structure::Move move : structure.states[state].moves) targets[character_of(spec, structure, move)].insert(move.to);
+        for (const Structure::Move move : structure.states[state].moves)
+          targets[character_of(spec, structure, move)].insert(move.to);
       }
       for (const auto& [character, states] : targets) {
         go(character, States(states.begin(), states.end()));
@@ -33,18 +34,21 @@ class Alphabet {
       }
       return std::ranges::any_of(from, [&](auto state) { return structure.states[state].may_end; });
     };
-    std::optional<Automaton> language = Automaton::explore(States{Structure::kStart}, pattern::kMostEdges / 10, expand);
+    std::optional<Automaton> language =
+        Automaton::explore(States{Structure::kStart}, pattern::kMostEdges / 10, expand);
     if (!language) throw pattern::TooHard{};
     return std::move(*language);
   }
 
   /// The shortest run of rows that only `wider` allows.
-  [[nodiscard]] std::optional<Witness> only_in(const Automaton& wider, const Automaton& other) const {
+  [[nodiscard]] std::optional<Witness> only_in(const Automaton& wider,
+                                               const Automaton& other) const {
     const std::optional<Automaton> rest = filtered(wider, other, false);
     const std::optional<std::string> text = pattern::witness(rest ? *rest : wider, {});
     if (!text) return std::nullopt;
     Names rows;
-    for (std::string_view left = *text; !left.empty();) rows.push_back(names_[take_character(left) - kFirst]);
+    for (std::string_view left = *text; !left.empty();)
+      rows.push_back(names_[take_character(left) - kFirst]);
     return Witness{fmt::to_string(fmt::join(rows, " "))};
   }
 
@@ -56,7 +60,8 @@ class Alphabet {
     std::string name = to_lower(spec.table(state.table).name);
     if (in_detail_) {
       name += fmt::format(" {} {} {}", static_cast<int>(state.role), move.kept, state.repeat_depth);
-      for (const spec::GroupId group : state.groups) name += "/" + to_lower(structure.groups[group].name);
+      for (const spec::GroupId group : state.groups)
+        name += "/" + to_lower(structure.groups[group].name);
     }
     const auto [entry, added] = characters_.try_emplace(name, kFirst + to_u32(names_.size()));
     if (added) names_.push_back(name);
@@ -68,18 +73,24 @@ class Alphabet {
   Names names_;
 };
 
-Change compare(const spec::Spec& before, const spec::Spec& after, spec::LayoutId layout, bool in_detail) {
+Change compare(const spec::Spec& before, const spec::Spec& after, spec::LayoutId layout,
+               bool in_detail) {
   Alphabet alphabet(in_detail);
   const Automaton old = alphabet.language_of(before, layout);
   const Automaton now = alphabet.language_of(after, layout);
-  Change change{.verdict = Verdict::same, .place = after.layouts[layout].structure.place, .message = {},
-                .now_rejected = alphabet.only_in(old, now), .now_accepted = alphabet.only_in(now, old)};
-  change.verdict = (change.now_rejected ? Verdict::tighter : Verdict::same) | (change.now_accepted ? Verdict::looser : Verdict::same);
+  Change change{.verdict = Verdict::same,
+                .place = after.layouts[layout].structure.place,
+                .message = {},
+                .now_rejected = alphabet.only_in(old, now),
+                .now_accepted = alphabet.only_in(now, old)};
+  change.verdict = (change.now_rejected ? Verdict::tighter : Verdict::same) |
+                   (change.now_accepted ? Verdict::looser : Verdict::same);
   return change;
 }
 
 /// The tables that can come at one place, in the order in which they are declared.
-std::set<std::pair<std::string, std::string>> precedences(const spec::Spec& spec, spec::LayoutId layout) {
+std::set<std::pair<std::string, std::string>> precedences(const spec::Spec& spec,
+                                                          spec::LayoutId layout) {
   std::set<std::pair<std::string, std::string>> pairs;
   const auto& states = spec.layouts[layout].structure.states;
   for (const Structure::State& from : states) {
@@ -87,8 +98,11 @@ std::set<std::pair<std::string, std::string>> precedences(const spec::Spec& spec
       for (const Structure::Move later : std::span(from.moves).subspan(i + 1)) {
         const spec::Table& first = spec.table(states[from.moves[i].to].table);
         const spec::Table& second = spec.table(states[later.to].table);
-        const bool can_tie = first.has_marker() == second.has_marker() && (first.starts_with.starts_with(second.starts_with) || second.starts_with.starts_with(first.starts_with));
-        if (can_tie && &first != &second) pairs.emplace(to_lower(first.name), to_lower(second.name));
+        const bool can_tie = first.has_marker() == second.has_marker() &&
+                             (first.starts_with.starts_with(second.starts_with) ||
+                              second.starts_with.starts_with(first.starts_with));
+        if (can_tie && &first != &second)
+          pairs.emplace(to_lower(first.name), to_lower(second.name));
       }
     }
   }
@@ -97,11 +111,14 @@ std::set<std::pair<std::string, std::string>> precedences(const spec::Spec& spec
 
 }  // namespace
 
-void diff_structures(const spec::Spec& before, const spec::Spec& after, spec::LayoutId layout, Changes& changes) {
+void diff_structures(const spec::Spec& before, const spec::Spec& after, spec::LayoutId layout,
+                     Changes& changes) {
   const Place& place = after.layouts[layout].structure.place;
   try {
     Change change = compare(before, after, layout, false);
-    const auto rows = [](const Witness& witness) { return witness.value.empty() ? "no rows" : "`" + witness.value + "`"; };
+    const auto rows = [](const Witness& witness) {
+      return witness.value.empty() ? "no rows" : "`" + witness.value + "`";
+    };
     Names parts;
     if (change.now_rejected) parts.push_back("rejects " + rows(*change.now_rejected));
     if (change.now_accepted) parts.push_back("accepts " + rows(*change.now_accepted));
@@ -117,7 +134,10 @@ void diff_structures(const spec::Spec& before, const spec::Spec& after, spec::La
   const auto old = precedences(before, layout);
   for (const auto& [first, second] : precedences(after, layout)) {
     if (old.contains({second, first}) && !old.contains({first, second}))
-      changes.push_back({Verdict::unknown, place, fmt::format("`{}` is now declared before `{}`, and wins a row that both could be", first, second)});
+      changes.push_back(
+          {Verdict::unknown, place,
+           fmt::format("`{}` is now declared before `{}`, and wins a row that both could be", first,
+                       second)});
   }
 }
 

@@ -11,7 +11,8 @@ std::optional<write::Row> Examples::row(spec::TableId table, logic::Claim goal) 
   const compose::Assembler nowhere(plan, plan.spec.table(table).layout);
   Random random(1);
   for (int tries = 0; tries < kMostTries; ++tries) {
-    compose::PlacedRow placed{{.table = table, .fields = Names(plan.spec.table(table).columns.size())}};
+    compose::PlacedRow placed{
+        {.table = table, .fields = Names(plan.spec.table(table).columns.size())}};
     const generate::Draft draft{nowhere, placed};
     if (maker.make(draft, random)) continue;
     // An example is clearest with nothing blank but what has to be.

@@ -26,12 +26,15 @@ class Outcome : public engine::Observer, public FindingSink {
   [[nodiscard]] const Finding* reason(std::uint64_t line) const {
     auto found = errors_.lower_bound(line);
     const auto next = std::ranges::upper_bound(lines, line);
-    if (found != errors_.end() && (next == lines.end() || found->first < *next)) return &found->second;
+    if (found != errors_.end() && (next == lines.end() || found->first < *next))
+      return &found->second;
     return verdicts_.all_wait && !errors_.empty() ? &errors_.rbegin()->second : nullptr;
   }
 
-  void row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> record) override {
-    if (record == lines.size()) lines.push_back(work.typed.batch.line(work.typed.batch.rows[index]));
+  void row(const engine::Work& work, std::uint32_t index,
+           std::optional<std::uint64_t> record) override {
+    if (record == lines.size())
+      lines.push_back(work.typed.batch.line(work.typed.batch.rows[index]));
   }
 
   bool add(const Finding& finding) override {
@@ -46,14 +49,17 @@ class Outcome : public engine::Observer, public FindingSink {
 
 }  // namespace
 
-void find_flips(const plan::Plan& before, std::span<engine::Input> old_load, const plan::Plan& after,
-                std::span<engine::Input> new_load, Remarks& remarks, Flips& flips) {
+void find_flips(const plan::Plan& before, std::span<engine::Input> old_load,
+                const plan::Plan& after, std::span<engine::Input> new_load, Remarks& remarks,
+                Flips& flips) {
   const Outcome old(before, old_load);
   const Outcome now(after, new_load);
   for (const auto& [ready, waiting] : {std::pair(&old, &now), {&now, &old}}) {
     const bool now_waits = waiting == &now;
     for (const std::uint64_t line : ready->lines) {
-      if (!ready->is_ready(line) || waiting->is_ready(line) || ++(now_waits ? flips.now_waiting : flips.now_ready) > kMostListed) continue;
+      if (!ready->is_ready(line) || waiting->is_ready(line) ||
+          ++(now_waits ? flips.now_waiting : flips.now_ready) > kMostListed)
+        continue;
       const Finding* reason = waiting->reason(line);
       Finding flip;
       flip.code = codes::kFlipped.name;
@@ -61,7 +67,8 @@ void find_flips(const plan::Plan& before, std::span<engine::Input> old_load, con
       flip.file = new_load[0].name;
       flip.line = line;
       flip.rule = now_waits ? "now_waiting" : "now_ready";
-      flip.wording.message = now_waits ? Message("this record was ready, and now waits") : Message("this record waited, and is now ready");
+      flip.wording.message = now_waits ? Message("this record was ready, and now waits")
+                                       : Message("this record waited, and is now ready");
       if (reason != nullptr) {
         flip.wording.help = reason->wording.message;
         flip.record = reason->record;

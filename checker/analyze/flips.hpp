@@ -16,7 +16,8 @@ struct Flips {
 
 /// Checks one load under both plans, and remarks on each record whose verdict differs. A record is
 /// known by the line on which it starts.
-void find_flips(const plan::Plan& before, std::span<engine::Input> old_load, const plan::Plan& after,
-                std::span<engine::Input> new_load, Remarks& remarks, Flips& flips);
+void find_flips(const plan::Plan& before, std::span<engine::Input> old_load,
+                const plan::Plan& after, std::span<engine::Input> new_load, Remarks& remarks,
+                Flips& flips);
 
 }  // namespace flatproof::analyze

@@ -24,9 +24,12 @@ void lint_allowances(const std::string& path, Remarks& remarks, const spec::Mist
     mistakes.attempt([&] {
       const std::string& code = names[allowance.code.index_in(names, "code")];
       // Other commands give these, and another spec may need what a shared layout allows.
-      const bool is_of_lint = code != codes::kSilentDamage.name && code != codes::kSurvivingMutant.name && code != codes::kUntrippedRule.name;
+      const bool is_of_lint = code != codes::kSilentDamage.name &&
+                              code != codes::kSurvivingMutant.name &&
+                              code != codes::kUntrippedRule.name;
       if (is_of_lint && allowance.place.file == path)
-        remarks.add({codes::kUnusedAllow, Severity::warning, allowance.place, "nothing here gives " + code, "take this [[allow]] out"});
+        remarks.add({codes::kUnusedAllow, Severity::warning, allowance.place,
+                     "nothing here gives " + code, "take this [[allow]] out"});
     });
   }
 }
@@ -46,12 +49,16 @@ Names lint(const std::string& path, Remarks& remarks) {
   if (plan) {
     remarks.heed(plan->spec);
     Linting linting{*plan, remarks};
-    for (spec::TableId id = 0; id < plan->tables.size(); ++id) linting.tables.emplace_back(linting.claims, *plan, id);
+    for (spec::TableId id = 0; id < plan->tables.size(); ++id)
+      linting.tables.emplace_back(linting.claims, *plan, id);
     lint_layouts(linting);
     lint_markers(linting);
     lint_rules(linting);
     // Examples are made to the spec, which must be whole for that.
-    if (plan->reader && std::ranges::all_of(kept, [](auto& each) { return each.kind() == Error::Kind::unknown_name; })) lint_reader(linting);
+    if (plan->reader && std::ranges::all_of(kept, [](auto& each) {
+          return each.kind() == Error::Kind::unknown_name;
+        }))
+      lint_reader(linting);
     if (kept.empty()) lint_allowances(path, remarks, mistakes);
   }
   remarks.heed({});  // A spec that cannot be loaded cannot excuse itself.

@@ -3,9 +3,9 @@
 #include <deque>
 #include <string>
 
+#include "analyze/examples.hpp"
 #include "analyze/remarks.hpp"
 #include "plan/table_logic.hpp"
-#include "analyze/examples.hpp"
 
 namespace flatproof::analyze {
 

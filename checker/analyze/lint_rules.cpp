@@ -23,8 +23,11 @@ constexpr std::size_t kNear = 12;
 /// A rule on a table also holds for its variants, and is idle only if it is idle in all.
 class Idle {
  public:
-  void vote(const plan::Rule& rule, const std::string& entry_of_list, const std::optional<Remark>& remark) {
-    const auto [entry, is_first] = votes_.try_emplace({rule.source->place.file, rule.source->place.line, rule.source->place.column, rule.source->id, rule.label + "\n" + entry_of_list});
+  void vote(const plan::Rule& rule, const std::string& entry_of_list,
+            const std::optional<Remark>& remark) {
+    const auto [entry, is_first] = votes_.try_emplace(
+        {rule.source->place.file, rule.source->place.line, rule.source->place.column,
+         rule.source->id, rule.label + "\n" + entry_of_list});
     if (!remark) entry->second.reset();
     if (remark && is_first) entry->second.emplace(*remark);
   }
@@ -36,16 +39,20 @@ class Idle {
   }
 
  private:
-  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, std::string, std::string>, std::optional<Remark>> votes_;
+  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, std::string, std::string>,
+           std::optional<Remark>>
+      votes_;
 };
 
 /// Such a rule forbids every filled value on purpose.
 bool demands_blank(const plan::Rule& rule) {
   bool does = false;
-  if (rule.condition != nullptr && (!rule.source->expected || rule.source->expected->op == spec::Expression::Op::literal)) {
+  if (rule.condition != nullptr &&
+      (!rule.source->expected || rule.source->expected->op == spec::Expression::Op::literal)) {
     const bool is_assert = !rule.source->expected;
     for_each_node(*rule.condition, [&](const spec::Expression& node) {
-      does |= node.op == spec::Expression::Op::literal && node.type == spec::Type::text && node.text.empty();
+      does |= node.op == spec::Expression::Op::literal && node.type == spec::Type::text &&
+              node.text.empty();
     });
     does |= is_assert && rule.source->parameter->scalar.find("blank") != std::string::npos;
   }
@@ -59,7 +66,8 @@ class RuleLint {
 
   void run() {
     for (const bool alone : {true, false}) {
-      for (ColumnId column = 0; column < logic_.by_column.size(); ++column) lint_column(column, alone);
+      for (ColumnId column = 0; column < logic_.by_column.size(); ++column)
+        lint_column(column, alone);
     }
     for (const Demand& demand : logic_.demands) {
       if (!is_excused(demand) && !demand.is_of_one_field()) lint_joint_rule(demand);
@@ -77,12 +85,22 @@ class RuleLint {
  private:
   [[nodiscard]] bool is_excused(const Demand& demand) const { return excused_.contains(&demand); }
 
-  [[nodiscard]] Remark about(const Code& code, Severity severity, const plan::Rule& rule, std::string message, std::string help) const {
-    return {code, severity, rule.source->place, std::move(message), std::move(help), linting_.plan.spec.table(rule.source->table).name, rule.label, rule.source->id};
+  [[nodiscard]] Remark about(const Code& code, Severity severity, const plan::Rule& rule,
+                             std::string message, std::string help) const {
+    return {code,
+            severity,
+            rule.source->place,
+            std::move(message),
+            std::move(help),
+            linting_.plan.spec.table(rule.source->table).name,
+            rule.label,
+            rule.source->id};
   }
 
-  [[nodiscard]] Demands around(Claim claim, const std::function<bool(const Demand&)>& wanted) const {
-    return logic_.around(claim->variables, kNear, [&](const Demand& each) { return !is_excused(each) && wanted(each); });
+  [[nodiscard]] Demands around(Claim claim,
+                               const std::function<bool(const Demand&)>& wanted) const {
+    return logic_.around(claim->variables, kNear,
+                         [&](const Demand& each) { return !is_excused(each) && wanted(each); });
   }
 
   /// The fewest of `others` that make `goal` impossible in any row that can be written.
@@ -96,34 +114,45 @@ class RuleLint {
   }
 
   /// The rules by name, and the layout too if they need it to rule `goal` out.
-  std::string culprits(Claim goal, const Demands& clash, const std::string& file, std::span<const ColumnId> columns) {
+  std::string culprits(Claim goal, const Demands& clash, const std::string& file,
+                       std::span<const ColumnId> columns) {
     Names names;
     for (const Demand* demand : clash) names.push_back(mention(*demand->rule, file));
     const Claim rules = claims_.all({goal, claims_.all(claims_of(clash))});
     if (is_impossible(claims_, {rules})) return listed(names, "and");
     const std::uint32_t width = columns.empty() ? 0 : logic_.table().columns[columns[0]].span.width;
-    const bool is_by_width = width > 0 && is_impossible(claims_, {rules, logic_.row.can_be_written(columns[0])});
-    names.push_back(is_by_width ? fmt::format("the column's {}", counted(width, "position")) : "what the layout lets the field hold");
+    const bool is_by_width =
+        width > 0 && is_impossible(claims_, {rules, logic_.row.can_be_written(columns[0])});
+    names.push_back(is_by_width ? fmt::format("the column's {}", counted(width, "position"))
+                                : "what the layout lets the field hold");
     return listed(names, "and");
   }
 
-  void report_clash(Claim goal, const Demands& clash, std::span<const ColumnId> columns, const std::string& what) {
+  void report_clash(Claim goal, const Demands& clash, std::span<const ColumnId> columns,
+                    const std::string& what) {
     excused_.insert(clash.begin(), clash.end());
     if (clash.empty()) return;
-    const plan::Rule& last = *std::ranges::max(clash, {}, [](const Demand* each) {
-      return std::pair(!each->rule->source->from_layout, each->rule->source->place.line);
-    })->rule;
-    const Severity severity = std::ranges::min(clash, {}, [](auto* each) { return each->rule->severity; })->rule->severity;
+    const plan::Rule& last =
+        *std::ranges::max(clash, {}, [](const Demand* each) {
+           return std::pair(!each->rule->source->from_layout, each->rule->source->place.line);
+         })->rule;
+    const Severity severity = std::ranges::min(clash, {}, [](auto* each) {
+                                return each->rule->severity;
+                              })->rule->severity;
     const std::string all = culprits(goal, clash, last.source->place.file, columns);
     const spec::Column* column = columns.empty() ? nullptr : &logic_.table().columns[columns[0]];
     const bool is_about_width = all.ends_with("position") || all.ends_with("positions");
-    if (is_about_width && std::ranges::all_of(clash, [](auto* each) { return each->rule->source->from_layout; })) {
+    if (is_about_width &&
+        std::ranges::all_of(clash, [](auto* each) { return each->rule->source->from_layout; })) {
       // A date format that is too long has its own finding.
       if (column->date && clash.size() == 1 && !last.source->expected) return;
-      return linting_.remarks.add(about(codes::kCannotFit, severity, last, fmt::format("{} {}", what, all), "widen the column, or correct the key"));
+      return linting_.remarks.add(about(codes::kCannotFit, severity, last,
+                                        fmt::format("{} {}", what, all),
+                                        "widen the column, or correct the key"));
     }
     Remark remark = about(codes::kContradiction, severity, last, fmt::format("{} {}", what, all),
-                          clash.size() > 1 ? "these are the fewest that clash: loosen or remove one" : "loosen or remove it");
+                          clash.size() > 1 ? "these are the fewest that clash: loosen or remove one"
+                                           : "loosen or remove it");
     if (column != nullptr) remark.column = column->name;
     linting_.remarks.add(remark);
   }
@@ -131,14 +160,24 @@ class RuleLint {
   void lint_column(ColumnId id, bool alone) {
     const spec::Column& column = logic_.table().columns[id];
     const Demands& rules = logic_.by_column[id];
-    if (column.absent || rules.empty() || std::ranges::any_of(rules, [&](auto* each) { return is_excused(*each); })) return;
+    if (column.absent || rules.empty() ||
+        std::ranges::any_of(rules, [&](auto* each) { return is_excused(*each); }))
+      return;
     if (!alone && std::ranges::all_of(rules, &Demand::is_of_one_field)) return;
     const Claim filled = logic_.row.filled(id);
-    const auto clash = refute(filled, around(filled, [&](const Demand& each) { return !alone || each.is_of_one_field(); }));
+    const auto clash = refute(filled, around(filled, [&](const Demand& each) {
+                                return !alone || each.is_of_one_field();
+                              }));
     if (!clash) return;
-    const bool is_meant = std::ranges::any_of(*clash, [&](auto* each) { return demands_blank(*each->rule) && each->columns == std::vector{id}; });
-    if (!is_meant) report_clash(filled, *clash, std::span(&id, 1), fmt::format("no filled value of `{}` can pass", column.name));
-    const auto even_blank = is_meant ? refute(logic_.row.blank(id), around(filled, &Demand::is_of_one_field)) : std::nullopt;
+    const bool is_meant = std::ranges::any_of(*clash, [&](auto* each) {
+      return demands_blank(*each->rule) && each->columns == std::vector{id};
+    });
+    if (!is_meant)
+      report_clash(filled, *clash, std::span(&id, 1),
+                   fmt::format("no filled value of `{}` can pass", column.name));
+    const auto even_blank =
+        is_meant ? refute(logic_.row.blank(id), around(filled, &Demand::is_of_one_field))
+                 : std::nullopt;
     if (!even_blank) return;
     Demands both = *clash;
     both.insert(both.end(), even_blank->begin(), even_blank->end());
@@ -150,12 +189,18 @@ class RuleLint {
     Demands near = around(demand.claim, [&](const Demand& each) { return &each != &demand; });
     const Demands others = near;
     near.insert(near.begin(), &demand);
-    if (const auto clash = refute(claims_.yes(), near)) return report_clash(claims_.yes(), *clash, {}, fmt::format("no {} row can pass", logic_.table().name));
-    if (!rule.when() || rule.columns.empty() || rule.source->from_layout || demands_blank(rule)) return;
-    const Claim goal = claims_.all({applies(logic_.row, *rule.when()), logic_.row.filled(rule.columns[0])});
+    if (const auto clash = refute(claims_.yes(), near))
+      return report_clash(claims_.yes(), *clash, {},
+                          fmt::format("no row of `{}` can pass", logic_.table().name));
+    if (!rule.when() || rule.columns.empty() || rule.source->from_layout || demands_blank(rule))
+      return;
+    const Claim goal =
+        claims_.all({applies(logic_.row, *rule.when()), logic_.row.filled(rule.columns[0])});
     const auto clash = refute(goal, near);
     if (!clash || refute(goal, others)) return;
-    report_clash(goal, *clash, rule.columns, fmt::format("where this `when` holds, no filled value of `{}` can pass", rule.label));
+    report_clash(
+        goal, *clash, rule.columns,
+        fmt::format("where this `when` holds, no filled value of `{}` can pass", rule.label));
   }
 
   /// What the rules of an enclosing row leave for one of its fields.
@@ -163,50 +208,74 @@ class RuleLint {
     const plan::Plan& plan = linting_.plan;
     std::vector<Claim> options;
     for (const TableId member : plan.tables[plan.spec.table(field.table).base].family) {
-      plan::TableLogic& outer = enclosing_.try_emplace(member, claims_, plan, member, logic::Naming::as_enclosing).first->second;
+      plan::TableLogic& outer =
+          enclosing_.try_emplace(member, claims_, plan, member, logic::Naming::as_enclosing)
+              .first->second;
       if (field.column >= outer.by_column.size()) continue;
       Demands own = outer.by_column[field.column];
-      std::erase_if(own, [](auto* each) { return !each->is_of_one_field() || each->rule->severity != Severity::error; });
-      options.push_back(claims_.any({outer.row.blank(field.column), claims_.all({outer.form_of(field.column), claims_.all(claims_of(own))})}));
+      std::erase_if(own, [](auto* each) {
+        return !each->is_of_one_field() || each->rule->severity != Severity::error;
+      });
+      options.push_back(
+          claims_.any({outer.row.blank(field.column),
+                       claims_.all({outer.form_of(field.column), claims_.all(claims_of(own))})}));
     }
     return claims_.any(options);
   }
 
   std::optional<Remark> never_applies(const Demand& demand) {
     const plan::Rule& rule = *demand.rule;
-    if (!rule.when() || rule.timing == plan::Timing::group || rule.timing == plan::Timing::record) return std::nullopt;
+    if (!rule.when() || rule.timing == plan::Timing::group || rule.timing == plan::Timing::record)
+      return std::nullopt;
     std::vector<Claim> parts{applies(logic_.row, *rule.when())};
     for (const logic::Variable variable : std::vector(parts[0]->variables)) {
       const auto field = logic_.row.field_of(variable);
-      if (field && field->reach == spec::Reach::enclosing) parts.push_back(rules_of_enclosing(*field));
+      if (field && field->reach == spec::Reach::enclosing)
+        parts.push_back(rules_of_enclosing(*field));
     }
     const Claim goal = claims_.all(parts);
-    const auto clash = refute(goal, around(goal, [&](auto& each) { return each.is_of_one_field() && &each != &demand && each.rule->severity == Severity::error; }));
+    const auto clash = refute(goal, around(goal, [&](auto& each) {
+                                return each.is_of_one_field() && &each != &demand &&
+                                       each.rule->severity == Severity::error;
+                              }));
     if (!clash) return std::nullopt;
-    const std::string under = clash->empty() ? "" : " in a row that passes " + mention(*clash, rule.source->place.file);
-    return about(codes::kNeverApplies, Severity::warning, rule, fmt::format("this rule's `when` is never true{}", under),
+    const std::string under =
+        clash->empty() ? "" : " in a row that passes " + mention(*clash, rule.source->place.file);
+    return about(codes::kNeverApplies, Severity::warning, rule,
+                 fmt::format("this rule's `when` is never true{}", under),
                  "check the values that it compares with, letter case included");
   }
 
   std::optional<Remark> redundant(const Demand& demand) {
     const plan::Rule& rule = *demand.rule;
     const spec::Rule& source = *rule.source;
-    const std::string subject = fmt::format("this {}{}", rule.code->name, rule.label.empty() ? "" : " on `" + rule.label + "`");
+    const std::string subject = fmt::format("this {}{}", rule.code->name,
+                                            rule.label.empty() ? "" : " on `" + rule.label + "`");
     // A column's type and its `equals` say what it means, even where they forbid nothing more.
-    const bool only_forbids = source.from_layout ? rule.code->name == "REGEX" || rule.code->name == "IN_LIST" : source.place.column > 0 && source.check.place.line > 0;
+    const bool only_forbids = source.from_layout
+                                  ? rule.code->name == "REGEX" || rule.code->name == "IN_LIST"
+                                  : source.place.column > 0 && source.check.place.line > 0;
     if (!only_forbids) return std::nullopt;
-    if (const spec::Rule* same = rule.replaced; same != nullptr && same != &source && same->severity == source.severity && source.message.empty()) {
-      return about(codes::kRedundant, Severity::note, rule, fmt::format("{} repeats {}:{}", subject, same->place.file, same->place.line), "take one of them out");
+    if (const spec::Rule* same = rule.replaced; same != nullptr && same != &source &&
+                                                same->severity == source.severity &&
+                                                source.message.empty()) {
+      return about(codes::kRedundant, Severity::note, rule,
+                   fmt::format("{} repeats {}:{}", subject, same->place.file, same->place.line),
+                   "take one of them out");
     }
     const Claim fails = claims_.negation(demand.claim);
     const auto implying = refute(fails, around(fails, [&](const Demand& each) {
-      return &each != &demand && each.rule->severity >= rule.severity && !spare_.contains(&each);
-    }));
+                                   return &each != &demand &&
+                                          each.rule->severity >= rule.severity &&
+                                          !spare_.contains(&each);
+                                 }));
     if (!implying) return std::nullopt;
     spare_.insert(&demand);
     const std::string all = culprits(fails, *implying, source.place.file, demand.columns);
-    return about(codes::kRedundant, Severity::note, rule, all.empty() ? subject + " can never fail" : fmt::format("{} follows from {}", subject, all),
-                 "take it out, or tighten it to what was meant");
+    return about(
+        codes::kRedundant, Severity::note, rule,
+        all.empty() ? subject + " can never fail" : fmt::format("{} follows from {}", subject, all),
+        "take it out, or tighten it to what was meant");
   }
 
   void lint_entries(const Demand& demand) {
@@ -214,19 +283,28 @@ class RuleLint {
     const Names entries = rule.test->entries();
     if (entries.empty()) return;
     const logic::Variable text = logic_.row.variable(rule.columns[0]);
-    const Demands others = around(logic_.row.filled(rule.columns[0]), [&](auto& each) { return each.is_of_one_field() && &each != &demand; });
-    const Claim all = claims_.all({logic_.form_of(rule.columns[0]), claims_.all(claims_of(others))});
+    const Demands others = around(logic_.row.filled(rule.columns[0]), [&](auto& each) {
+      return each.is_of_one_field() && &each != &demand;
+    });
+    const Claim all =
+        claims_.all({logic_.form_of(rule.columns[0]), claims_.all(claims_of(others))});
     for (const std::string& entry : entries) {
-      const auto known = [&](logic::Variable each) { return each == text ? std::optional<std::string_view>(entry) : std::nullopt; };
+      const auto known = [&](logic::Variable each) {
+        return each == text ? std::optional<std::string_view>(entry) : std::nullopt;
+      };
       if (is_blank(entry)) continue;
       if (!solve(claims_, {all}, {known}).is_impossible()) {
         idle_.vote(rule, entry, std::nullopt);
         continue;
       }
       const Claim is_entry = claims_.in(text, claims_.languages.listing({entry}), {});
-      const std::string against = culprits(is_entry, refute(is_entry, others).value_or(others), rule.source->place.file, rule.columns);
-      idle_.vote(rule, entry, about(codes::kDeadEntry, Severity::warning, rule, fmt::format("the entry {} of `{}` cannot pass {}", toml_string(entry), rule.label, against),
-                                 "correct the entry, take it out, or loosen the other rule"));
+      const std::string against = culprits(is_entry, refute(is_entry, others).value_or(others),
+                                           rule.source->place.file, rule.columns);
+      idle_.vote(rule, entry,
+                 about(codes::kDeadEntry, Severity::warning, rule,
+                       fmt::format("the entry {} of `{}` cannot pass {}", toml_string(entry),
+                                   rule.label, against),
+                       "correct the entry, take it out, or loosen the other rule"));
     }
   }
 
@@ -244,7 +322,8 @@ class RuleLint {
 void lint_rules(Linting& linting) {
   Idle idle;
   for (TableId id = 0; id < linting.tables.size(); ++id) {
-    if (linting.plan.spec.table(id).origin != spec::Origin::grouped) RuleLint(linting, id, idle).run();
+    if (linting.plan.spec.table(id).origin != spec::Origin::grouped)
+      RuleLint(linting, id, idle).run();
   }
   idle.report(linting.remarks);
 }

@@ -19,7 +19,8 @@ std::string lined_up(const std::vector<Names>& rows) {
   std::vector<std::size_t> widths;
   for (const Names& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(printable(row[i])));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], display_width(printable(row[i])));
   }
   std::string text;
   for (const Names& row : rows) {
@@ -33,18 +34,23 @@ std::string lined_up(const std::vector<Names>& rows) {
 }
 
 std::string ruler(const spec::Table& table) {
+  if (table.row_length == 0) return "";
   std::string scale;
   for (std::uint32_t end = 10; scale.size() < table.row_length; end += 10) {
     const std::string label = std::to_string(end);
     scale += std::string("....+.....").replace(10 - label.size(), label.size(), label);
   }
   std::string boxes(table.row_length, ' ');
-  if (is_ascii(table.starts_with)) boxes.replace(0, table.starts_with.size(), printable(table.starts_with).substr(0, table.starts_with.size()));
+  if (is_ascii(table.starts_with))
+    boxes.replace(0, table.starts_with.size(),
+                  printable(table.starts_with).substr(0, table.starts_with.size()));
   for (const spec::Column& column : table.columns) {
-    if (column.absent) continue;
+    if (column.absent || column.span.end() > table.row_length) continue;
     const std::uint32_t width = column.span.width;
     const std::string name = is_ascii(column.name) ? printable(column.name) : "";
-    boxes.replace(column.span.offset, width, width == 1 ? "|" : fmt::format("[{:-<{}}]", name.substr(0, width - 2), width - 2));
+    boxes.replace(
+        column.span.offset, width,
+        width == 1 ? "|" : fmt::format("[{:-<{}}]", name.substr(0, width - 2), width - 2));
   }
   std::string text;
   for (std::uint32_t start = 0; start < table.row_length; start += kRulerWidth) {
@@ -58,7 +64,8 @@ std::string type_of_column(const spec::Column& column) {
   constexpr std::array kTypes{"text", "integer", "decimal", "date", "datetime", "boolean"};
   std::string text = kTypes[static_cast<std::size_t>(column.type)];
   if (column.date) text += " " + column.date->pattern();
-  if (column.number.implied_places > 0) text += fmt::format(", scale {}", column.number.implied_places);
+  if (column.number.implied_places > 0)
+    text += fmt::format(", scale {}", column.number.implied_places);
   if (column.span.width > 0 && column.padding == spec::Padding::none) text += ", zero-filled";
   if (column.span.width > 0 && column.padding == spec::Padding::before) text += ", right-aligned";
   return column.sensitive ? text + ", sensitive" : text;
@@ -70,34 +77,56 @@ std::string rules_of(const plan::Plan& plan, TableId id) {
     if (rule.table != id || (rule.source->table != id && !rule.source->from_layout)) continue;
     const spec::Rule& source = *rule.source;
     Names names;
-    for (const ColumnId column : rule.columns) names.push_back(plan.spec.table(id).columns[column].name);
-    std::string demand = source.parameter && (!source.from_layout || rule.code->name != "TYPE") ? spec::spelled(*source.parameter) : "";
-    if (source.expected && demand.empty()) demand = toml_string(source.expected->type == spec::Type::text ? source.expected->text : to_string(source.expected->number));
-    if (!source.when_source.empty()) demand += (demand.empty() ? "when " : " when ") + source.when_source;
-    rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")), std::string(rule.code->name),
-                    rule.severity == Severity::error ? "" : std::string(name_of(rule.severity)), fmt::format("{}:{}", source.place.file, source.place.line), demand});
+    for (const ColumnId column : rule.columns)
+      names.push_back(plan.spec.table(id).columns[column].name);
+    std::string demand = source.parameter && (!source.from_layout || rule.code->name != "TYPE")
+                             ? spec::spelled(*source.parameter)
+                             : "";
+    if (source.expected && demand.empty())
+      demand = toml_string(source.expected->type == spec::Type::text
+                               ? source.expected->text
+                               : to_string(source.expected->number));
+    if (!source.when_source.empty())
+      demand += (demand.empty() ? "when " : " when ") + source.when_source;
+    rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")),
+                    std::string(rule.code->name),
+                    rule.severity == Severity::error ? "" : std::string(name_of(rule.severity)),
+                    fmt::format("{}:{}", source.place.file, source.place.line), demand});
   }
   return rows.empty() ? "" : "\n" + lined_up(rows);
 }
 
 std::string heading_of(const spec::Spec& spec, const spec::Table& table) {
   Names facts;
-  if (table.is_variant) facts.push_back("a variant of " + spec.table(table.base).name + ", whose [[rule]]s it shares");
-  if (table.origin == spec::Origin::grouped) facts.push_back("the " + spec.table(table.host).name + " rows that share a key");
-  if (table.origin == spec::Origin::json) facts.push_back("the objects in " + spec.table(table.host).columns[table.host_column].name);
-  if (table.origin == spec::Origin::segment) facts.push_back("segments of " + spec.table(table.host).name);
+  if (table.is_variant)
+    facts.push_back("a variant of " + spec.table(table.base).name + ", whose [[rule]]s it shares");
+  if (table.origin == spec::Origin::grouped)
+    facts.push_back("the " + spec.table(table.host).name + " rows that share a key");
+  if (table.origin == spec::Origin::json)
+    facts.push_back("the objects in " + spec.table(table.host).columns[table.host_column].name);
+  if (table.origin == spec::Origin::segment)
+    facts.push_back("segments of " + spec.table(table.host).name);
   if (!table.starts_with.empty()) facts.push_back("starts with " + toml_string(table.starts_with));
   if (table.when) facts.push_back("when " + table.when_source);
-  if (table.row_length > 0) facts.push_back(counted(table.row_length, spec.layouts[table.layout].framing.units == spec::Units::bytes ? "byte" : "character"));
-  return printable(fmt::format("{}{}{}", table.name, facts.empty() ? "" : ": ", fmt::join(facts, ", ")));
+  if (table.row_length > 0)
+    facts.push_back(counted(
+        table.row_length,
+        spec.layouts[table.layout].framing.units == spec::Units::bytes ? "byte" : "character"));
+  return printable(
+      fmt::format("{}{}{}", table.name, facts.empty() ? "" : ": ", fmt::join(facts, ", ")));
 }
 
 std::string framing_of(const spec::Layout& layout) {
   const spec::Framing& framing = layout.framing;
-  const auto mark = [](std::optional<char> each) { return each ? toml_string({&*each, 1}) : "none"; };
-  std::string text = framing.format == spec::Format::fixed
-                         ? "fixed width"
-                         : fmt::format("separator {}, quote {}, escape {}{}", toml_string(framing.separator), mark(framing.quote), mark(framing.escape), framing.header_row ? ", header row" : "");
+  const auto mark = [](std::optional<char> each) {
+    return each ? toml_string({&*each, 1}) : "none";
+  };
+  std::string text =
+      framing.format == spec::Format::fixed
+          ? "fixed width"
+          : fmt::format("separator {}, quote {}, escape {}{}", toml_string(framing.separator),
+                        mark(framing.quote), mark(framing.escape),
+                        framing.header_row ? ", header row" : "");
   return printable(fmt::format("{}: {}, {}", layout.place.file, text, framing.encoding)) + "\n";
 }
 
@@ -112,10 +141,14 @@ std::string outline(const plan::Plan& plan) {
   }
   if (spec.record) {
     Names key;
-    for (const ColumnId column : spec.record->key) key.push_back(spec.table(spec.record->root).columns[column].name);
-    text += printable(fmt::format("A record is one {}{}", spec.table(spec.record->root).name, key.empty() ? "" : ", with the key " + listed(key, "and"))) + "\n";
+    for (const ColumnId column : spec.record->key)
+      key.push_back(spec.table(spec.record->root).columns[column].name);
+    text += printable(fmt::format("A record is one {}{}", spec.table(spec.record->root).name,
+                                  key.empty() ? "" : ", with the key " + listed(key, "and"))) +
+            "\n";
   }
-  for (const spec::Extract& extract : spec.extracts) text += printable(fmt::format("Extract {}: {}", extract.name, extract.path)) + "\n";
+  for (const spec::Extract& extract : spec.extracts)
+    text += printable(fmt::format("Extract {}: {}", extract.name, extract.path)) + "\n";
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     const spec::Table& table = spec.table(id);
     std::vector<Names> columns;
@@ -125,7 +158,8 @@ std::string outline(const plan::Plan& plan) {
       if (span.width > 1) place += fmt::format("-{}", span.end());
       columns.push_back({place, table.columns[column].name, type_of_column(table.columns[column])});
     }
-    text += "\n" + heading_of(spec, table) + "\n" + ruler(table) + lined_up(columns) + rules_of(plan, id);
+    text += "\n" + heading_of(spec, table) + "\n" + ruler(table) + lined_up(columns) +
+            rules_of(plan, id);
   }
   return text;
 }

@@ -11,8 +11,9 @@ bool allows(const spec::Allowance& allowance, const Finding& finding) {
   const auto takes_in = [](const Names& names, const std::string& name) {
     return names.empty() || std::ranges::count(names, to_lower(name)) > 0;
   };
-  return equal_ignoring_case(allowance.code.scalar, finding.code) && takes_in(allowance.tables, finding.table) &&
-         takes_in(allowance.columns, finding.column) && takes_in(allowance.rules, finding.rule);
+  return equal_ignoring_case(allowance.code.scalar, finding.code) &&
+         takes_in(allowance.tables, finding.table) && takes_in(allowance.columns, finding.column) &&
+         takes_in(allowance.rules, finding.rule);
 }
 
 }  // namespace
@@ -44,7 +45,11 @@ void Remarks::add(Finding finding) {
   for (std::size_t i = 0; i < allowances_.size(); ++i) {
     if (allows(allowances_[i], finding)) is_allowed = used_[i] = true;
   }
-  if (!seen_.emplace(finding.code, finding.file, finding.line, finding.wording.message.text(Reveal::values)).second) return;
+  if (!seen_
+           .emplace(finding.code, finding.file, finding.line,
+                    finding.wording.message.text(Reveal::values))
+           .second)
+    return;
   if (is_allowed) {
     ++allowed_;
   } else {
@@ -61,7 +66,9 @@ std::vector<spec::Allowance> Remarks::unused() const {
 }
 
 void Remarks::sort() {
-  std::ranges::stable_sort(findings_, {}, [](const Finding& each) { return std::tie(each.file, each.line); });
+  std::ranges::stable_sort(findings_, {}, [](const Finding& each) {
+    return std::tie(each.file, each.line, each.position);
+  });
 }
 
 Summary Remarks::deliver(FindingSink& sink) const {
@@ -71,15 +78,20 @@ Summary Remarks::deliver(FindingSink& sink) const {
   for (Finding finding : findings_) {
     // Records that flip are alike, and can be many. Each finding about a spec stands alone.
     const bool is_in_data = finding.file != finding.spec.file && !finding.example;
-    finding.kind = is_in_data ? kinds.try_emplace({finding.code, finding.rule}, is_wanted.size()).first->second : is_wanted.size();
+    finding.kind =
+        is_in_data ? kinds.try_emplace({finding.code, finding.rule}, is_wanted.size()).first->second
+                   : is_wanted.size();
     if (finding.kind == is_wanted.size()) is_wanted.push_back(true);
     summary.by_kind.resize(is_wanted.size());
     ++summary.by_kind[finding.kind];
     ++summary.by_code[finding.code];
-    ++(finding.severity == Severity::error ? summary.errors : (finding.severity == Severity::note ? summary.notes : summary.warnings));
+    ++(finding.severity == Severity::error
+           ? summary.errors
+           : (finding.severity == Severity::note ? summary.notes : summary.warnings));
     if (is_wanted[finding.kind]) is_wanted[finding.kind] = sink.add(finding);
   }
-  summary.figures = {{"notes", std::to_string(summary.notes)}, {"allowed", std::to_string(allowed_)}};
+  summary.figures = {{"notes", std::to_string(summary.notes)},
+                     {"allowed", std::to_string(allowed_)}};
   return summary;
 }
 

@@ -38,7 +38,7 @@ class Remarks {
   /// The allowances of the spec in hand that have silenced nothing.
   [[nodiscard]] std::vector<spec::Allowance> unused() const;
 
-  /// By file and line. Otherwise they stay in the order in which they came.
+  /// By place. Otherwise they stay in the order in which they came.
   void sort();
 
   [[nodiscard]] const std::vector<Finding>& all() const { return findings_; }

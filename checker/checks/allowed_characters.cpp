@@ -34,8 +34,9 @@ class AllowedCharacters : public ColumnTest {
     }
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.matches(text, set_.full);
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.matches(text, set_.full);
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

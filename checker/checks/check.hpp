@@ -158,7 +158,8 @@ class ColumnTest : public Test {
 
  protected:
   /// What a filled field that passes is like. A test about presence overrides `claim` instead.
-  [[nodiscard]] virtual logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable /*text*/) const {
+  [[nodiscard]] virtual logic::Claim claim_of_filled(logic::Claims& claims,
+                                                     logic::Variable /*text*/) const {
     return claims.yes();
   }
 

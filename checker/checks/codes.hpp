@@ -101,36 +101,47 @@ inline constexpr Code kValueMismatch{
     "`constant` and `equals` unless the column has `may_be_blank = true`."};
 
 // A reader's check of the trailer can give this one too.
-inline constexpr Code kTrailerMismatch{
-    "TRAILER_MISMATCH", "a control total disagrees with the rows",
-    "A column whose `equals` holds a count or a sum states another figure than the rows give. Rows were "
-    "lost, added or changed on the way, so every record waits, unless the total belongs to one record. A "
-    "total is not judged when one of its amounts cannot be read: that has a finding of its own. Of a "
-    "reader, it means that the trailer is read from the wrong positions, is compared with the wrong count, "
-    "or is not compared at all."};
+inline constexpr Code kTrailerMismatch{"TRAILER_MISMATCH",
+                                       "a control total disagrees with the rows",
+                                       "A column whose `equals` holds a count or a sum states "
+                                       "another figure than the rows give. Rows were "
+                                       "lost, added or changed on the way, so every record waits, "
+                                       "unless the total belongs to one record. A "
+                                       "total is not judged when one of its amounts cannot be "
+                                       "read: that has a finding of its own. Of a "
+                                       "reader, it means that the trailer is read from the wrong "
+                                       "positions, is compared with the wrong count, "
+                                       "or is not compared at all."};
 
-inline constexpr Code kReaderMismatch{
-    "READER_MISMATCH", "the reader would get something else than the layout says",
-    "The expression in `[reader]`, or the program of `--reader-command`, takes another column, keeps "
-    "padding, ignores implied decimals, or sees rows that it should not or misses some. Nothing would "
-    "fail: the wrong value would be loaded."};
+inline constexpr Code kReaderMismatch{"READER_MISMATCH",
+                                      "the reader would get something else than the layout says",
+                                      "The expression in `[reader]`, or the program of "
+                                      "`--reader-command`, takes another column, keeps "
+                                      "padding, ignores implied decimals, or sees rows that it "
+                                      "should not or misses some. Nothing would "
+                                      "fail: the wrong value would be loaded."};
 
 inline constexpr Code kReaderThrows{
     "READER_THROWS", "the reader would fail on a value that the spec allows",
     "toNumber() and the typed column readers throw on a blank or a malformed value, and their "
-    "WithDefault forms cover only a missing one. columnValue throws on a name that the CSV lacks. One "
+    "WithDefault forms cover only a missing one. columnValue throws on a name that the CSV lacks. "
+    "One "
     "such row ends the loop. Tighten the spec, or test the value before converting it. For "
-    "`--reader-command`, the program crashed, hung, refused a sound file or printed something unreadable."};
+    "`--reader-command`, the program crashed, hung, refused a sound file or printed something "
+    "unreadable."};
 
 inline constexpr Code kHeaderAsData{
     "HEADER_AS_DATA", "the reader would load a header or a trailer as a row",
-    "rows() leaves out the first line only if the CSV Format has Header Row selected and is passed to "
+    "rows() leaves out the first line only if the CSV Format has Header Row selected and is passed "
+    "to "
     "asCSV. lines() leaves out nothing: use dropFirstAndLastLines, after removeEmptyLines."};
 
-inline constexpr Code kUnverified{
-    "UNVERIFIED", "the reader does something that flatproof cannot vouch for",
-    "Either flatproof does not model a call, or Workday does not document what happens. flatproof never "
-    "guesses. Try it in Orchestrate on a short sample, then record the outcome as the reason of an [[allow]]."};
+inline constexpr Code kUnverified{"UNVERIFIED",
+                                  "the reader does something that flatproof cannot vouch for",
+                                  "Either flatproof does not model a call, or Workday does not "
+                                  "document what happens. flatproof never "
+                                  "guesses. Try it in Orchestrate on a short sample, then record "
+                                  "the outcome as the reason of an [[allow]]."};
 
 inline constexpr Code kKey{
     "KEY", "a record's key is blank",
@@ -152,10 +163,11 @@ inline constexpr Code kBuild{
     "A cell that holds child rows must be a JSON list of objects, whose keys are the child table's "
     "columns."};
 
-inline constexpr std::array kAll{&kFieldCount, &kRowLength,      &kUnknownRow,    &kUnexpectedRow,
-                                 &kTruncated,  &kHeaderMismatch, &kUnclosedQuote, &kEscapeMisread,
-                                 &kOffByOne,   &kCollapsedField, &kEncoding,      &kWrongSeparator,
-                                 &kEmptyFile,  &kEmptyRow,       &kKey,           &kDuplicate,
-                                 &kMissingRow, &kBuild, &kReaderMismatch, &kReaderThrows, &kHeaderAsData, &kUnverified};
+inline constexpr std::array kAll{
+    &kFieldCount,     &kRowLength,      &kUnknownRow,    &kUnexpectedRow,  &kTruncated,
+    &kHeaderMismatch, &kUnclosedQuote,  &kEscapeMisread, &kOffByOne,       &kCollapsedField,
+    &kEncoding,       &kWrongSeparator, &kEmptyFile,     &kEmptyRow,       &kKey,
+    &kDuplicate,      &kMissingRow,     &kBuild,         &kReaderMismatch, &kReaderThrows,
+    &kHeaderAsData,   &kUnverified};
 
 }  // namespace flatproof::codes

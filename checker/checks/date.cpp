@@ -1,8 +1,8 @@
 #include "checks/date.hpp"
-#include "logic/spellings.hpp"
 
 #include <algorithm>
 
+#include "logic/spellings.hpp"
 #include "spec/read_value.hpp"
 
 namespace flatproof::checks {
@@ -55,8 +55,9 @@ class Date : public ColumnTest {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return is_date(claims, text, format_);
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return is_date(claims, text, format_);
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -24,7 +24,8 @@ class Dependent : public ColumnTest {
   }
 
   [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
-return row.claims().any({row.filled(other_), WhenFilled ? row.blank(column()) : row.filled(column())});
+    return row.claims().any(
+        {row.filled(other_), WhenFilled ? row.blank(column()) : row.filled(column())});
   }
 
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {

@@ -15,7 +15,7 @@ class Entitlement : public Membership {
   }
 
   [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
-return row.claims().all({row.filled(column()), Membership::claim(row)});
+    return row.claims().all({row.filled(column()), Membership::claim(row)});
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

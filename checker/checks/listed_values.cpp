@@ -34,7 +34,8 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
   for (const spec::Extract& extract : binding.spec.extracts) names.push_back(extract.name);
   if (names.empty()) {
     view.fail(fmt::format("unknown extract `{}`", view.name()),
-              fmt::format("add [extracts.{}], with its `file`", view.name()), Error::Kind::unknown_name);
+              fmt::format("add [extracts.{}], with its `file`", view.name()),
+              Error::Kind::unknown_name);
   }
   const spec::Extract& extract = binding.spec.extracts[view.index_in(names, "extract")];
   return {binding.extracts.values(extract, parameter.get("column")),

@@ -11,7 +11,7 @@ namespace flatproof::checks {
 struct ListedValues {
   std::shared_ptr<const TextSet> set;
   std::string description;  // completes "is not ..."
-  Names entries{};  // as the spec lists them
+  Names entries{};          // as the spec lists them
 
   [[nodiscard]] bool holds(std::string_view text) const { return set->contains(Key(text)); }
 };
@@ -29,7 +29,8 @@ class Membership : public ColumnTest {
       : ColumnTest(binding), values_(std::move(values)) {}
 
   void find_failures(Rows& rows, RowList& failures) const override;
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override;
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override;
   [[nodiscard]] Names entries() const override { return values_.entries; }
   [[nodiscard]] Wording describe(const Scope& row) const override;
   [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override;

@@ -71,14 +71,18 @@ class LookupList : public ColumnTest {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
     // One plain entry is known to pass. Of other lists, only that equal rules judge them alike.
     Names entries = values_.set->sorted();
     const std::size_t digest = std::hash<std::string>()(fmt::to_string(fmt::join(entries, "\xFF")));
-    std::erase_if(entries, [](auto& id) { return id.find_first_of(";|,\n") != std::string::npos || trim(id) != id; });
+    std::erase_if(entries, [](auto& id) {
+      return id.find_first_of(";|,\n") != std::string::npos || trim(id) != id;
+    });
     for (std::string& entry : entries) entry.insert(0, id_type_ + "=");
-    return claims.any({claims.in(text, claims.languages.listing(entries), {}),
-                       claims.in(text, nullptr, fmt::format("references {} {}", to_lower(id_type_), digest))});
+    return claims.any(
+        {claims.in(text, claims.languages.listing(entries), {}),
+         claims.in(text, nullptr, fmt::format("references {} {}", to_lower(id_type_), digest))});
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -15,8 +15,9 @@ class Regex : public ColumnTest {
     pattern_->find_mismatches(rows.filled(column()), failures);
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.matches(text, pattern_->source());
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.matches(text, pattern_->source());
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

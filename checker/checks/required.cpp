@@ -13,7 +13,7 @@ class Required : public ColumnTest {
   }
 
   [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
-return row.filled(column());
+    return row.filled(column());
   }
 
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {

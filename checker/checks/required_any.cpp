@@ -22,9 +22,9 @@ class RequiredAny : public Test {
   }
 
   [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
-std::vector<logic::Claim> options;
-for (const ColumnId column : columns_) options.push_back(row.filled(column));
-return row.claims().any(options);
+    std::vector<logic::Claim> options;
+    for (const ColumnId column : columns_) options.push_back(row.filled(column));
+    return row.claims().any(options);
   }
 
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {

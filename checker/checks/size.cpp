@@ -31,8 +31,9 @@ class MaxSize : public Size {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.length(text, {0, size()});
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.length(text, {0, size()});
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {
@@ -54,8 +55,9 @@ class ExactSize : public Size {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.length(text, {size(), size()});
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.length(text, {size(), size()});
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

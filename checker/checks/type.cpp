@@ -75,8 +75,9 @@ class Number : public ColumnTest {
     }
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.matches(text, logic::number_pattern(format_));
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.matches(text, logic::number_pattern(format_));
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {
@@ -141,8 +142,9 @@ class Boolean : public ColumnTest {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.matches(text, logic::kBooleanPattern);
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.matches(text, logic::kBooleanPattern);
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

@@ -16,8 +16,9 @@ class Alignment : public ColumnTest {
     });
   }
 
-  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims, logic::Variable text) const override {
-return claims.negation(claims.matches(text, "(?s) .*|.* "));
+  [[nodiscard]] logic::Claim claim_of_filled(logic::Claims& claims,
+                                             logic::Variable text) const override {
+    return claims.negation(claims.matches(text, "(?s) .*|.* "));
   }
 
   [[nodiscard]] Wording describe(const Scope& row) const override {

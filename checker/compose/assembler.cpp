@@ -22,7 +22,8 @@ Assembler::Assembler(const plan::Plan& plan, spec::LayoutId layout)
     for (const plan::RuleId id : plan.tables[table].rules) {
       const plan::Rule& rule = plan.rules[id];
       if (rule.timing == plan::Timing::group) totalled_[table].push_back(&rule);
-      if (rule.timing == plan::Timing::row && rule.source->expected) computed_[table].push_back(&rule);
+      if (rule.timing == plan::Timing::row && rule.source->expected)
+        computed_[table].push_back(&rule);
     }
   }
   at_.links.resize(layout_.links.size());
@@ -62,7 +63,8 @@ std::optional<Assembler::Failure> Assembler::settle() {
     failure.reset();
     const PlacedRow* last = nullptr;
     for (const auto& [placed, rule] : group.waiting) {
-      if (rule->source->expected && std::exchange(last, placed) != placed && !computed_[placed->row.table].empty())
+      if (rule->source->expected && std::exchange(last, placed) != placed &&
+          !computed_[placed->row.table].empty())
         edit(*placed, [this, row = placed] { compute(*row); });
       if (!failure && fails(*rule, RowScope(plan_, *placed, kNone, &group.totals)))
         failure = {rule, placed, &group.totals};
@@ -78,7 +80,8 @@ void Assembler::close_group() {
   at_.open.pop_back();
   // A row can wait for several groups.
   for (const Group& group : at_.open) {
-    for (auto each = group.waiting.rbegin(); each != group.waiting.rend() && each->first->number >= first_row; ++each)
+    for (auto each = group.waiting.rbegin();
+         each != group.waiting.rend() && each->first->number >= first_row; ++each)
       each->first->is_waiting = true;
   }
 }
@@ -101,11 +104,13 @@ void Assembler::enter(Move move) {
     for (Group& outer : at_.open) {
       for (std::size_t i = 0; i < outer.totals.sums.size(); ++i) {
         const spec::Aggregate& total = *outer.totals.extent->totals[i];
-        if (total.over == spec::Aggregate::Over::group && total.group == id) ++outer.totals.sums[i].units;
+        if (total.over == spec::Aggregate::Over::group && total.group == id)
+          ++outer.totals.sums[i].units;
       }
     }
     const std::uint32_t extent = layout_.extent_of_group[id];
-    at_.open.push_back({id, at_.rows + 1, extent == kNone ? Totals() : Totals(layout_.extents[extent])});
+    at_.open.push_back(
+        {id, at_.rows + 1, extent == kNone ? Totals() : Totals(layout_.extents[extent])});
   }
 }
 
@@ -124,7 +129,8 @@ Assembler::Move Assembler::move_to(StateId state) const {
 
 std::shared_ptr<PlacedRow> Assembler::next_row() const {
   const TableId table = structure_.states[at_.state].table;
-  auto placed = std::make_shared<PlacedRow>(PlacedRow{{table, at_.state}, at_.rows + 1, 1, at_.links});
+  auto placed =
+      std::make_shared<PlacedRow>(PlacedRow{{table, at_.state}, at_.rows + 1, 1, at_.links});
   if (const std::uint32_t link = layout_.link_of({table, LinkKind::sequence}); link != kNone)
     placed->sequence += at_.sequences[link];
   return placed;
@@ -155,7 +161,8 @@ void Assembler::add(std::shared_ptr<PlacedRow> placed) {
   for (const plan::Rule* rule : totalled_[placed->row.table]) {
     const std::uint32_t extent = rule->extent_at[at_.state];
     if (extent == kNone) continue;
-    std::ranges::find(at_.open, layout_.extents[extent].group, &Group::id)->waiting.emplace_back(placed.get(), rule);
+    std::ranges::find(at_.open, layout_.extents[extent].group, &Group::id)
+        ->waiting.emplace_back(placed.get(), rule);
     placed->is_waiting = true;
   }
   for (std::size_t link = 0; link < at_.links.size(); ++link) {
@@ -190,7 +197,8 @@ void Assembler::append(Row row) {
 void Assembler::edit(PlacedRow& placed, const std::function<void()>& change) {
   const auto add_to_open = [&](int sign) {
     for (Group& group : at_.open) {
-      if (group.totals.extent != nullptr && group.first_row <= placed.number) group.totals.add(plan_, placed, sign);
+      if (group.totals.extent != nullptr && group.first_row <= placed.number)
+        group.totals.add(plan_, placed, sign);
     }
   };
   add_to_open(-1);
@@ -200,7 +208,8 @@ void Assembler::edit(PlacedRow& placed, const std::function<void()>& change) {
 
 std::vector<PlacedRow*> Assembler::rows_from(std::uint64_t first) const {
   std::vector<PlacedRow*> rows;
-  for (auto each = std::ranges::lower_bound(rows_, first, {}, &PlacedRow::number); each != rows_.end(); ++each)
+  for (auto each = std::ranges::lower_bound(rows_, first, {}, &PlacedRow::number);
+       each != rows_.end(); ++each)
     rows.push_back(each->get());
   return rows;
 }

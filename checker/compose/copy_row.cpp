@@ -30,7 +30,8 @@ write::Row copy_row(const engine::Work& work, std::uint32_t index) {
 
 std::optional<std::string> line_end_after(const engine::Work& work, std::uint32_t index) {
   const read::Batch& batch = work.typed.batch;
-  const std::string_view rest = batch.text().substr(batch.rows[index].begin - kPadding + batch.rows[index].size);
+  const std::string_view rest =
+      batch.text().substr(batch.rows[index].begin - kPadding + batch.rows[index].size);
   if (rest.empty()) return std::nullopt;
   return std::string(rest.substr(0, read::line_end_size(rest, work.file().framing)));
 }

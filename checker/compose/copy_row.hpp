@@ -9,6 +9,7 @@ namespace flatproof::compose {
 [[nodiscard]] write::Row copy_row(const engine::Work& work, std::uint32_t index);
 
 /// The line end that follows a row of a batch; nothing at the end of a file that lacks one.
-[[nodiscard]] std::optional<std::string> line_end_after(const engine::Work& work, std::uint32_t index);
+[[nodiscard]] std::optional<std::string> line_end_after(const engine::Work& work,
+                                                        std::uint32_t index);
 
 }  // namespace flatproof::compose

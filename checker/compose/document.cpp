@@ -39,7 +39,8 @@ Names bytes_of(const plan::Plan& plan, const Load& load) {
 
 const std::vector<Finding>& Judge::findings_in(const Names& files) {
   std::vector<engine::Input> load;
-  for (const std::string& bytes : files) load.push_back({std::to_string(load.size() + 1), read::open_memory(bytes)});
+  for (const std::string& bytes : files)
+    load.push_back({std::to_string(load.size() + 1), read::open_memory(bytes)});
   findings_.all.clear();
   checker_.check(load);
   return findings_.all;

@@ -15,10 +15,12 @@ using Document = std::vector<write::Row>;
 using Load = std::vector<Document>;
 
 /// The same rows, with every `equals` that is not pinned worked out again.
-[[nodiscard]] Document retotalled(const plan::Plan& plan, spec::LayoutId layout, const Document& rows);
+[[nodiscard]] Document retotalled(const plan::Plan& plan, spec::LayoutId layout,
+                                  const Document& rows);
 
 /// As UTF-8, with the layout's titles and header row.
-[[nodiscard]] std::string text_of(const plan::Plan& plan, spec::LayoutId layout, const Document& rows);
+[[nodiscard]] std::string text_of(const plan::Plan& plan, spec::LayoutId layout,
+                                  const Document& rows);
 
 /// The texts of a load's files, in their layouts' encodings.
 [[nodiscard]] Names encoded(const plan::Plan& plan, Names texts);

@@ -61,17 +61,25 @@ void Totals::add(const plan::Plan& plan, const PlacedRow& placed, int sign) {
   const auto add_share = [&](std::size_t index, std::uint32_t inner) {
     const spec::Aggregate& total = *extent->totals[index];
     const RowScope scope(plan, placed, inner);
-    if (scope.row().table != total.table && plan.spec.table(scope.row().table).base != total.table) return;
+    if (scope.row().table != total.table && plan.spec.table(scope.row().table).base != total.table)
+      return;
     scratch.forget_text();
     const spec::Value share = evaluate(total.term, scope, scratch);
     if (!share.known()) return;
-    Decimal& sum = !total.by ? sums[index]
-        : by_key.try_emplace({index, std::string(scope.field({total.table, total.by->own_key}).text)}, Decimal::of(0)).first->second;
+    Decimal& sum =
+        !total.by
+            ? sums[index]
+            : by_key
+                  .try_emplace(
+                      {index, std::string(scope.field({total.table, total.by->own_key}).text)},
+                      Decimal::of(0))
+                  .first->second;
     sum = sign > 0 ? sum + share.number() : sum - share.number();
   };
   for (std::size_t index = 0; index < sums.size(); ++index) {
     const spec::Aggregate::Over over = extent->totals[index]->over;
-    if (over == spec::Aggregate::Over::lines) sums[index] = sums[index] + lines_of(plan.spec, placed.row) * Decimal::of(sign);
+    if (over == spec::Aggregate::Over::lines)
+      sums[index] = sums[index] + lines_of(plan.spec, placed.row) * Decimal::of(sign);
     if (over != spec::Aggregate::Over::table) continue;
     add_share(index, kNone);
     for (std::uint32_t inner = 0; inner < placed.row.inner.size(); ++inner) add_share(index, inner);
@@ -96,14 +104,16 @@ spec::Field RowScope::field(const spec::ColumnRef& ref) const {
 
 std::uint64_t RowScope::sequence() const {
   if (inner_ == kNone) return placed_.sequence;
-  return std::ranges::count(std::span(placed_.row.inner).first(inner_ + 1), row().table, &Row::table);
+  return std::ranges::count(std::span(placed_.row.inner).first(inner_ + 1), row().table,
+                            &Row::table);
 }
 
 Decimal RowScope::total(const spec::Aggregate& aggregate) const {
   if (totals_ == nullptr) return Decimal::unknown();
   const std::size_t index = totals_->extent->index_of(aggregate);
   if (!aggregate.by) return totals_->sums[index];
-  const auto entry = totals_->by_key.find({index, std::string(field(aggregate.by->outer_key).text)});
+  const auto entry =
+      totals_->by_key.find({index, std::string(field(aggregate.by->outer_key).text)});
   return entry == totals_->by_key.end() ? Decimal::of(0) : entry->second;
 }
 

@@ -44,7 +44,9 @@ class RowScope : public spec::Scope {
            const Totals* totals = nullptr)
       : plan_(plan), placed_(placed), inner_(inner), totals_(totals) {}
 
-  [[nodiscard]] const Row& row() const { return inner_ == kNone ? placed_.row : placed_.row.inner[inner_]; }
+  [[nodiscard]] const Row& row() const {
+    return inner_ == kNone ? placed_.row : placed_.row.inner[inner_];
+  }
 
   [[nodiscard]] spec::Field field(const spec::ColumnRef& ref) const override;
   [[nodiscard]] std::uint64_t row_number() const override { return placed_.number; }

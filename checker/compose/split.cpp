@@ -65,12 +65,15 @@ class Side {
   }
 
  private:
-  [[nodiscard]] std::size_t depth_of(const Row& row) const { return structure_.states[row.state].groups.size(); }
+  [[nodiscard]] std::size_t depth_of(const Row& row) const {
+    return structure_.states[row.state].groups.size();
+  }
 
   /// A control row that repeats at the very end only fills a block, so its number may change.
   [[nodiscard]] bool is_padding(const Row& row) const {
     const Structure::State& state = structure_.states[row.state];
-    return state.may_end && state.groups.size() == 1 && state.moves.size() == 1 && state.moves[0].to == row.state;
+    return state.may_end && state.groups.size() == 1 && state.moves.size() == 1 &&
+           state.moves[0].to == row.state;
   }
 
   void append(Row row) {
@@ -104,9 +107,11 @@ class Side {
 
 /// Whether a group can hold more than one record.
 bool holds_records(const spec::Layout& layout, spec::GroupId group) {
-  return layout.keyed_table || std::ranges::any_of(layout.structure.states, [&](const Structure::State& state) {
-    return state.role == Structure::Role::root && std::ranges::count(std::span(state.groups).first(state.repeat_depth), group) > 0;
-  });
+  return layout.keyed_table ||
+         std::ranges::any_of(layout.structure.states, [&](const Structure::State& state) {
+           return state.role == Structure::Role::root &&
+                  std::ranges::count(std::span(state.groups).first(state.repeat_depth), group) > 0;
+         });
 }
 
 /// What was wrong must stay wrong: a bad check digit is not put right on the way.
@@ -115,8 +120,10 @@ void pin_what_may_be_wrong(const engine::Work& work, std::uint32_t index, Row& r
   const auto pin = [&](const plan::Rule& rule) {
     if (rule.source->expected) row.pinned.push_back(rule.columns[0]);
   };
-  for (const engine::Fault& fault : std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row)) {
-    if (fault.kind == engine::Fault::Kind::rule && fault.inner_table == kNone) pin(file.plan.rules[fault.subject]);
+  for (const engine::Fault& fault :
+       std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row)) {
+    if (fault.kind == engine::Fault::Kind::rule && fault.inner_table == kNone)
+      pin(file.plan.rules[fault.subject]);
   }
   if (file.layout().structure.states[row.state].role == Structure::Role::control) return;
   for (const plan::RuleId id : file.plan.tables[row.table].rules) {
@@ -139,7 +146,8 @@ class Splitter : public engine::Observer {
     is_first_row_ = true;
   }
 
-  void row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> record) override {
+  void row(const engine::Work& work, std::uint32_t index,
+           std::optional<std::uint64_t> record) override {
     Row row = copy_row(work, index);
     pin_what_may_be_wrong(work, index, row);
     const auto& states = work.file().layout().structure.states;
@@ -148,7 +156,9 @@ class Splitter : public engine::Observer {
     for (Side* side : {&*ready_, &*waiting_}) {
       side->pass_into(move != moves.end() ? move->kept : 1);
       const auto line_end = is_first_row_ ? line_end_after(work, index) : std::nullopt;
-      if (is_first_row_) side->writer().imitate(line_end.value_or(side->writer().line_end()), work.file().header.field_of);
+      if (is_first_row_)
+        side->writer().imitate(line_end.value_or(side->writer().line_end()),
+                               work.file().header.field_of);
     }
     is_first_row_ = false;
 
@@ -176,7 +186,8 @@ class Splitter : public engine::Observer {
 
 }  // namespace
 
-std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts, std::vector<Destinations> by_layout) {
+std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts,
+                                           std::vector<Destinations> by_layout) {
   return std::make_unique<Splitter>(std::move(verdicts), std::move(by_layout));
 }
 

@@ -1,5 +1,6 @@
 #include "engine/fault_reporter.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "checks/codes.hpp"
@@ -142,6 +143,16 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
 }
 
 void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::RecordId record) {
+  // A value that is wrong in itself is not also wrong for differing from the record's.
+  const auto is_own_error = [&](const Fault& other) {
+    const plan::Rule* rule = other.kind == Kind::rule ? &file_.plan.rules[other.subject] : nullptr;
+    return rule != nullptr && !rule->is_on_grouped_root && rule->severity == Severity::error &&
+           rule->columns == std::vector{fault.subject};
+  };
+  if (fault.kind == Kind::disagrees &&
+      std::ranges::any_of(std::ranges::equal_range(work.faults, fault.row, {}, &Fault::row),
+                          is_own_error))
+    return recorder_.hold(record);
   const Code* code = &codes::kValueMismatch;
   if (fault.kind == Kind::blank_key) code = &codes::kKey;
   if (fault.kind == Kind::duplicate) code = &codes::kDuplicate;

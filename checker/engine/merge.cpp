@@ -19,7 +19,8 @@ Merger::Merger(const File& file, Records& records, Recorder& recorder)
 
 void Merger::merge(Work& work) {
   const read::Batch& batch = work.typed.batch;
-  if (file_.plan.reader && file_.layout_id == 0) (whole_file_ ? *whole_file_ : whole_file_.emplace(file_)).add(work);
+  if (file_.plan.reader && file_.layout_id == 0)
+    (whole_file_ ? *whole_file_ : whole_file_.emplace(file_)).add(work);
   for (const auto& [line, kind] : batch.skipped) {
     if (kind == read::SkippedLine::Kind::empty && first_empty_line_ == 0)
       first_empty_line_ = batch.first_line + line;
@@ -66,7 +67,8 @@ void Merger::merge(Work& work) {
 }
 
 void Merger::show_rows(const Work& work, Observer& observer) const {
-  for (std::uint32_t row = 0; row < work.size(); ++row) observer.row(work, row, records_.record_of(work, row));
+  for (std::uint32_t row = 0; row < work.size(); ++row)
+    observer.row(work, row, records_.record_of(work, row));
 }
 
 void Merger::find_repeats(Work& work, std::size_t index) {

@@ -18,8 +18,12 @@ orchestrate::Sighting sighting_of(const RowView& row) {
   const orchestrate::Reader& reader = *file.plan.reader;
   const read::Batch& batch = row.typed().batch;
   bool has_empty_field = false;
-  for (std::uint32_t i = 0; !file.is_fixed(row.table()) && i < row.row().width; ++i) has_empty_field |= batch.field(row.row(), i).empty();
-  return {file.spec(), row.table_id(), {reader.format, reader.framing, file.reader_names, batch.text(row.row())}, has_empty_field};
+  for (std::uint32_t i = 0; !file.is_fixed(row.table()) && i < row.row().width; ++i)
+    has_empty_field |= batch.field(row.row(), i).empty();
+  return {file.spec(),
+          row.table_id(),
+          {reader.format, reader.framing, file.reader_names, batch.text(row.row())},
+          has_empty_field};
 }
 
 /// Whether the reading takes the field's own text from a row with nothing odd in it. Most do, and
@@ -30,14 +34,19 @@ bool is_plainly_right(const File& file, const spec::Table& table, const Reading&
   if (access.gives_number || access.gives_truth || access.does_more) return false;
   if (file.is_fixed(table)) {
     const spec::Span span = table.columns[reading.column].span;
-    return access.way == Access::Way::slice && access.trims && access.span.offset == span.offset && access.span.width == span.width;
+    return access.way == Access::Way::slice && access.trims && access.span.offset == span.offset &&
+           access.span.width == span.width;
   }
   const Names& names = file.reader_names;
   const std::uint32_t index = file.field_index(table, reading.column);
-  return reader.framing.separator == file.framing.separator && !file.framing.trims && !table.is_regrouped() &&
-         !file.framing.loose_padding && file.framing.row_end_mark.empty() &&
-         (access.way == Access::Way::index ? access.index == index
-                                           : access.way == Access::Way::name && std::ranges::find(names, access.text) - names.begin() == index && index < names.size());
+  return reader.framing.separator == file.framing.separator && !file.framing.trims &&
+         !table.is_regrouped() && !file.framing.loose_padding &&
+         file.framing.row_end_mark.empty() &&
+         (access.way == Access::Way::index
+              ? access.index == index
+              : access.way == Access::Way::name &&
+                    std::ranges::find(names, access.text) - names.begin() == index &&
+                    index < names.size());
 }
 
 bool is_ordinary(const RowView& row) {
@@ -62,13 +71,15 @@ void find_misreads(Work& work) {
       comparable.push_back(i);
       if (!is_plainly_right(file, table, readings[i])) doubtful.push_back(i);
     }
-    for (const std::uint32_t index : comparable.empty() ? std::span<const std::uint32_t>() : work.columns[id].all()) {
+    for (const std::uint32_t index :
+         comparable.empty() ? std::span<const std::uint32_t>() : work.columns[id].all()) {
       const RowView row(work.typed, index);
       const std::vector<std::uint32_t>& to_run = is_ordinary(row) ? doubtful : comparable;
       if (to_run.empty()) continue;
       const orchestrate::Sighting sighting = sighting_of(row);
       for (const std::uint32_t i : to_run) {
-        const auto misread = compare(reader, readings[i], sighting, row.own_field(readings[i].column));
+        const auto misread =
+            compare(reader, readings[i], sighting, row.own_field(readings[i].column));
         if (!misread) continue;
         work.faults.push_back({index, Fault::Kind::misread, i, work.misreads.size()});
         work.misreads.push_back(*misread);
@@ -77,7 +88,8 @@ void find_misreads(Work& work) {
   }
 }
 
-void report_misread(const Work& work, const Fault& fault, Recorder& recorder, Recorder::RecordId record) {
+void report_misread(const Work& work, const Fault& fault, Recorder& recorder,
+                    Recorder::RecordId record) {
   const RowView row(work.typed, fault.row);
   const orchestrate::Reader& reader = *row.file().plan.reader;
   const Reading& reading = reader.readings[row.table_id()][fault.subject];
@@ -87,7 +99,8 @@ void report_misread(const Work& work, const Fault& fault, Recorder& recorder, Re
     Locator(row, recorder.wants_excerpts()).at_column(finding, reading.column);
     finding.spec = reading.step.place;
     finding.rule = "reader";
-    static_cast<void>(compare(reader, reading, sighting_of(row), row.own_field(reading.column), &finding.wording));
+    static_cast<void>(compare(reader, reading, sighting_of(row), row.own_field(reading.column),
+                              &finding.wording));
   });
 }
 
@@ -103,25 +116,30 @@ void WholeFileCheck::add(const Work& work) {
   auto skipped = batch.skipped.begin();
   const auto add_skipped_before = [&](std::uint32_t line) {
     for (; skipped != batch.skipped.end() && skipped->line < line; ++skipped)
-      sketch_.add(Lines::Kind::heading, skipped->kind == read::SkippedLine::Kind::empty ? "" : file_.framing.comment + " ");
+      sketch_.add(Lines::Kind::heading, skipped->kind == read::SkippedLine::Kind::empty
+                                            ? ""
+                                            : file_.framing.comment + " ");
   };
   for (std::uint32_t index = 0; index < work.size(); ++index) {
     const RowView row(work.typed, index);
     add_skipped_before(row.row().line);
-    sketch_.add(row.role() == Role::control ? Lines::Kind::control : Lines::Kind::data, batch.text(row.row()), row.has_table() ? row.table_id() : 0);
+    sketch_.add(row.role() == Role::control ? Lines::Kind::control : Lines::Kind::data,
+                batch.text(row.row()), row.has_table() ? row.table_id() : 0);
   }
   add_skipped_before(kNone);
 }
 
 void WholeFileCheck::report(Recorder& recorder) const {
-  for (const orchestrate::FileMisread& found : compare_whole(file_.spec(), *file_.plan.reader, sketch_)) {
-    recorder.report(*found.misread.code, found.misread.severity, kNone - found.place.line - 1, std::nullopt, [&](Finding& finding) {
-      finding.file = file_.name;
-      finding.line = found.line;
-      finding.wording = found.wording;
-      finding.spec = found.place;
-      finding.rule = "reader";
-    });
+  for (const orchestrate::FileMisread& found :
+       compare_whole(file_.spec(), *file_.plan.reader, sketch_)) {
+    recorder.report(*found.misread.code, found.misread.severity, kNone - found.place.line - 1,
+                    std::nullopt, [&](Finding& finding) {
+                      finding.file = file_.name;
+                      finding.line = found.line;
+                      finding.wording = found.wording;
+                      finding.spec = found.place;
+                      finding.rule = "reader";
+                    });
   }
 }
 

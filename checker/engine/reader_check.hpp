@@ -10,7 +10,8 @@ namespace flatproof::engine {
 /// Adds a fault for each field of the batch that the reader would read differently.
 void find_misreads(Work& work);
 
-void report_misread(const Work& work, const Fault& fault, Recorder& recorder, Recorder::RecordId record);
+void report_misread(const Work& work, const Fault& fault, Recorder& recorder,
+                    Recorder::RecordId record);
 
 /// Follows a file's lines, for the reader's whole-file steps.
 class WholeFileCheck {

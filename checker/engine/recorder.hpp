@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/verdicts.hpp"
 #include "engine/row_view.hpp"
+#include "engine/verdicts.hpp"
 #include "value/finding.hpp"
 
 namespace flatproof::engine {

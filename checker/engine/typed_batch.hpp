@@ -25,9 +25,9 @@ struct File {
   std::string name;
   spec::Framing framing;
   read::Header header;
-  Survey survey;  // empty while it is being made
+  Survey survey;           // empty while it is being made
   std::string preamble{};  // the text before its first row
-  Names reader_names{};  // that `columnValue` knows
+  Names reader_names{};    // that `columnValue` knows
 
   [[nodiscard]] const spec::Spec& spec() const { return plan.spec; }
   [[nodiscard]] const spec::Layout& layout() const { return plan.spec.layouts[layout_id]; }

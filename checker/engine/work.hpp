@@ -8,8 +8,8 @@
 #include "engine/columns.hpp"
 #include "engine/fault.hpp"
 #include "engine/typed_batch.hpp"
-#include "value/key.hpp"
 #include "orchestrate/misread.hpp"
+#include "value/key.hpp"
 
 namespace flatproof::engine {
 

@@ -9,38 +9,47 @@ using spec::Expression;
 const spec::ColumnRef* summed_column(const Expression& node) {
   if (!node.aggregate || !node.aggregate->value) return nullptr;
   const Expression& value = *node.aggregate->value;
-  return value.op == Expression::Op::column && value.column.reach == spec::Reach::own ? &value.column : nullptr;
+  return value.op == Expression::Op::column && value.column.reach == spec::Reach::own
+             ? &value.column
+             : nullptr;
 }
 
 AmountLimits amount_limits(const plan::Plan& plan, std::uint64_t rows) {
   constexpr std::uint32_t kWidest = 24;
   AmountLimits limits;
-  const std::function<void(const Expression&, const Decimal&, int)> limit = [&](const Expression& total, const Decimal& most, int depth) {
-    // A hash total keeps only its last digits, and always fits.
-    if (depth > 8 || (total.function != nullptr && total.function->name == "%")) return;
-    for (const Expression& operand : total.operands) limit(operand, most, depth);
-    const spec::ColumnRef* amount = summed_column(total);
-    if (amount == nullptr) return;
-    const spec::TableId table = plan.spec.table(amount->table).base;
-    Decimal& known = limits.try_emplace({table, amount->column}, most).first->second;
-    known = std::min(known, most);
-    for (const plan::RuleId id : plan.tables[table].rules) {
-      const plan::Rule& rule = plan.rules[id];
-      if (rule.source->expected && rule.columns[0] == amount->column) limit(*rule.source->expected, most, depth + 1);
-    }
-  };
+  const std::function<void(const Expression&, const Decimal&, int)> limit =
+      [&](const Expression& total, const Decimal& most, int depth) {
+        // A hash total keeps only its last digits, and always fits.
+        if (depth > 8 || (total.function != nullptr && total.function->name == "%")) return;
+        for (const Expression& operand : total.operands) limit(operand, most, depth);
+        const spec::ColumnRef* amount = summed_column(total);
+        if (amount == nullptr) return;
+        const spec::TableId table = plan.spec.table(amount->table).base;
+        Decimal& known = limits.try_emplace({table, amount->column}, most).first->second;
+        known = std::min(known, most);
+        for (const plan::RuleId id : plan.tables[table].rules) {
+          const plan::Rule& rule = plan.rules[id];
+          if (rule.source->expected && rule.columns[0] == amount->column)
+            limit(*rule.source->expected, most, depth + 1);
+        }
+      };
   for (const plan::Rule& rule : plan.rules) {
     if (!rule.source->expected || rule.timing == plan::Timing::row) continue;
     const spec::Column& column = plan.spec.table(rule.table).columns[rule.columns[0]];
-    const std::uint32_t spare = (column.number.whole ? 0 : 3) + (column.number.sign == Sign::none ? 0 : 1);
-    const std::uint32_t width = column.span.width == 0 ? kWidest : std::min(column.span.width, kWidest);
-    const Decimal capacity = parse_number(std::string(std::max(width, spare + 1) - spare, '9'), column.number);
-    limit(*rule.source->expected, round(capacity / Decimal::of(rows), column.number.implied_places, Rounding::down), 0);
+    const std::uint32_t spare =
+        (column.number.whole ? 0 : 3) + (column.number.sign == Sign::none ? 0 : 1);
+    const std::uint32_t width =
+        column.span.width == 0 ? kWidest : std::min(column.span.width, kWidest);
+    const Decimal capacity =
+        parse_number(std::string(std::max(width, spare + 1) - spare, '9'), column.number);
+    limit(*rule.source->expected,
+          round(capacity / Decimal::of(rows), column.number.implied_places, Rounding::down), 0);
   }
   return limits;
 }
 
-std::vector<std::pair<spec::ColumnId, spec::ColumnId>> opposed_amounts(const plan::Plan& plan, spec::TableId table) {
+std::vector<std::pair<spec::ColumnId, spec::ColumnId>> opposed_amounts(const plan::Plan& plan,
+                                                                       spec::TableId table) {
   std::vector<std::pair<spec::ColumnId, spec::ColumnId>> pairs;
   for (const plan::Rule& rule : plan.rules) {
     if (rule.condition == nullptr || rule.condition->op != Expression::Op::compare) continue;

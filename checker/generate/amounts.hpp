@@ -14,7 +14,8 @@ using AmountLimits = std::map<std::pair<spec::TableId, spec::ColumnId>, Decimal>
 [[nodiscard]] AmountLimits amount_limits(const plan::Plan& plan, std::uint64_t rows);
 
 /// Pairs of a table's columns whose sums are weighed against each other, as debit and credit are.
-[[nodiscard]] std::vector<std::pair<spec::ColumnId, spec::ColumnId>> opposed_amounts(const plan::Plan& plan, spec::TableId table);
+[[nodiscard]] std::vector<std::pair<spec::ColumnId, spec::ColumnId>> opposed_amounts(
+    const plan::Plan& plan, spec::TableId table);
 
 /// The column that a sum adds up as it stands; null for a count, or for a sum of arithmetic.
 [[nodiscard]] const spec::ColumnRef* summed_column(const spec::Expression& node);

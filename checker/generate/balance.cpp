@@ -13,17 +13,25 @@ struct Amount {
   std::uint32_t inner;
   ColumnId column;
 
-  [[nodiscard]] write::Row& row() const { return inner == kNone ? placed->row : placed->row.inner[inner]; }
+  [[nodiscard]] write::Row& row() const {
+    return inner == kNone ? placed->row : placed->row.inner[inner];
+  }
 };
 
 class Balancer {
  public:
-  Balancer(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance, Random& random)
-      : workshop_(workshop), plan_(workshop.plan), assembler_(assembler), imbalance_(imbalance), random_(random) {}
+  Balancer(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance,
+           Random& random)
+      : workshop_(workshop),
+        plan_(workshop.plan),
+        assembler_(assembler),
+        imbalance_(imbalance),
+        random_(random) {}
 
   bool run() {
     constexpr int kMostHalvings = 24;
-    if (auto change = imbalance_.rule.source->expected ? std::nullopt : nudge(imbalance_.rule, scope(), random_)) {
+    if (auto change = imbalance_.rule.source->expected ? std::nullopt
+                                                       : nudge(imbalance_.rule, scope(), random_)) {
       if (try_text({&imbalance_.subject, kNone, change->column}, change->text, true)) return true;
     }
     for (const spec::Expression* comparison : comparisons_in(imbalance_.rule)) {
@@ -32,7 +40,8 @@ class Balancer {
       for (int halvings = 0; halvings < kMostHalvings && !amounts.empty(); ++halvings) {
         if (holds() || close_gap(*comparison, amounts)) return true;
         for (const Amount& amount : amounts) {
-          if (const auto now = value_of(amount)) try_value(amount, round(*now / Decimal::of(2), now->scale, Rounding::up), false);
+          if (const auto now = value_of(amount))
+            try_value(amount, round(*now / Decimal::of(2), now->scale, Rounding::up), false);
         }
       }
     }
@@ -40,7 +49,9 @@ class Balancer {
   }
 
  private:
-  [[nodiscard]] compose::RowScope scope() const { return {plan_, imbalance_.subject, kNone, &imbalance_.totals()}; }
+  [[nodiscard]] compose::RowScope scope() const {
+    return {plan_, imbalance_.subject, kNone, &imbalance_.totals()};
+  }
   [[nodiscard]] bool holds() const { return !compose::fails(imbalance_.rule, scope()); }
 
   [[nodiscard]] const spec::Column& column_of(const Amount& amount) const {
@@ -48,7 +59,8 @@ class Balancer {
   }
 
   [[nodiscard]] std::optional<Decimal> value_of(const Amount& amount) const {
-    const Decimal value = parse_number(amount.row().fields[amount.column], column_of(amount).number);
+    const Decimal value =
+        parse_number(amount.row().fields[amount.column], column_of(amount).number);
     return value.exact() ? std::optional(value) : std::nullopt;
   }
 
@@ -60,11 +72,13 @@ class Balancer {
       for (PlacedRow* placed : summed != nullptr ? imbalance_.rows : std::vector<PlacedRow*>()) {
         for (auto inner = kNone; inner != placed->row.inner.size(); ++inner) {
           const Amount amount{placed, inner, summed->column};
-          if (plan_.spec.table(amount.row().table).base == plan_.spec.table(summed->table).base) amounts.push_back(amount);
+          if (plan_.spec.table(amount.row().table).base == plan_.spec.table(summed->table).base)
+            amounts.push_back(amount);
         }
       }
     });
-    std::ranges::stable_sort(amounts, std::greater(), [](const Amount& each) { return each.placed->number; });
+    std::ranges::stable_sort(amounts, std::greater(),
+                             [](const Amount& each) { return each.placed->number; });
     return amounts;
   }
 
@@ -77,7 +91,9 @@ class Balancer {
       for (const Amount& amount : std::span(amounts).first(std::min(amounts.size(), kMostTried))) {
         const auto now = value_of(amount);
         const bool turns_negative = now && now->units >= 0 && (*now + change).units < 0;
-        if (now && (!turns_negative || random_.one_in(32)) && try_value(amount, *now + change, true)) return true;
+        if (now && (!turns_negative || random_.one_in(32)) &&
+            try_value(amount, *now + change, true))
+          return true;
       }
     }
     return false;
@@ -98,7 +114,9 @@ class Balancer {
       assembler_.compute(*amount.placed, amount.inner);
       write::fill_json_cells(plan_.spec, amount.placed->row);
     });
-    if (maker.failing({plan_, *amount.placed, amount.inner}, false) == nullptr && (!must_settle || holds())) return true;
+    if (maker.failing({plan_, *amount.placed, amount.inner}, false) == nullptr &&
+        (!must_settle || holds()))
+      return true;
     assembler_.edit(*amount.placed, [&] { amount.placed->row = before; });
     return false;
   }
@@ -112,7 +130,8 @@ class Balancer {
 
 }  // namespace
 
-bool balance(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance, Random& random) {
+bool balance(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance,
+             Random& random) {
   return Balancer(workshop, assembler, imbalance, random).run();
 }
 

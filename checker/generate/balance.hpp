@@ -15,6 +15,7 @@ struct Imbalance {
 };
 
 /// Changes an amount, or a field of the subject, so that the rule holds. Returns whether it does.
-bool balance(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance, Random& random);
+bool balance(Workshop& workshop, compose::Assembler& assembler, const Imbalance& imbalance,
+             Random& random);
 
 }  // namespace flatproof::generate

@@ -8,8 +8,8 @@ namespace flatproof::generate {
 /// Totals are put right.
 bool break_rule(Target& target, const plan::Rule& rule);
 
-/// Changes the target's row, or one of its inner rows, with the rows around it in view. The rows of its
-/// record follow where they must agree with it.
+/// Changes the target's row, or one of its inner rows, with the rows around it in view. The rows of
+/// its record follow where they must agree with it.
 bool edit_row(Target& target, TableId table, const std::function<bool(const Draft&)>& change);
 
 /// Gives a row the key of an earlier one.

@@ -10,12 +10,16 @@ namespace flatproof::generate {
 namespace {
 
 bool is_fixed(const Target& target) { return target.framing().format == spec::Format::fixed; }
-bool has_columns(Target& target) { return !target.table().columns.empty() && !target.table().columns[target.column].absent; }
+bool has_columns(Target& target) {
+  return !target.table().columns.empty() && !target.table().columns[target.column].absent;
+}
 
 /// Where the target's field is in its line; nothing unless a column is simply a field.
 std::optional<read::PlainRow::Field> written_field(Target& target) {
   read::PlainRow plain;
-  if (is_fixed(target) || !read_plainly(target.line(), true, target.framing(), plain) || target.column >= plain.fields.size()) return std::nullopt;
+  if (is_fixed(target) || !read_plainly(target.line(), true, target.framing(), plain) ||
+      target.column >= plain.fields.size())
+    return std::nullopt;
   return plain.fields[target.column];
 }
 
@@ -30,7 +34,8 @@ bool swap_columns(Target& target) {
 
 }  // namespace
 
-Target::Target(Workshop& in, compose::Load sound, Random& source) : workshop(in), load(std::move(sound)), random(source) {
+Target::Target(Workshop& in, compose::Load sound, Random& source)
+    : workshop(in), load(std::move(sound)), random(source) {
   aim_at([](const write::Row&) { return true; });
 }
 
@@ -43,7 +48,9 @@ bool Target::aim_at(const std::function<bool(const write::Row&)>& wanted) {
     }
   }
   if (by_table.empty()) return false;
-  std::tie(layout, index) = random.pick(std::next(by_table.begin(), static_cast<std::ptrdiff_t>(random.below(by_table.size())))->second);
+  std::tie(layout, index) = random.pick(
+      std::next(by_table.begin(), static_cast<std::ptrdiff_t>(random.below(by_table.size())))
+          ->second);
   column = to_u32(random.below(row().fields.size()));
   return true;
 }
@@ -54,19 +61,22 @@ std::string& Target::line() {
 }
 
 void Target::retotal() {
-  for (spec::LayoutId id = 0; id < load.size(); ++id) load[id] = compose::retotalled(workshop.plan, id, load[id]);
+  for (spec::LayoutId id = 0; id < load.size(); ++id)
+    load[id] = compose::retotalled(workshop.plan, id, load[id]);
 }
 
 Names Target::files() const {
   Names texts;
-  for (spec::LayoutId id = 0; id < load.size(); ++id) texts.push_back(compose::text_of(workshop.plan, id, load[id]));
+  for (spec::LayoutId id = 0; id < load.size(); ++id)
+    texts.push_back(compose::text_of(workshop.plan, id, load[id]));
   if (on_text) on_text(texts[layout]);
   texts = compose::encoded(workshop.plan, std::move(texts));
   if (on_bytes) on_bytes(texts[layout]);
   return texts;
 }
 
-/// A space too many after the column, or one of its spaces too few; and perhaps the row padded again.
+/// A space too many after the column, or one of its spaces too few; and perhaps the row padded
+/// again.
 bool shift(Target& target) {
   if (!is_fixed(target) || !has_columns(target) || !is_ascii(target.line())) return false;
   std::string& line = target.line();
@@ -86,7 +96,8 @@ bool shift(Target& target) {
 bool collapse(Target& target) {
   const auto field = written_field(target);
   const std::string& separator = target.framing().separator;
-  if (!field || field->begin != field->end || target.column + 1 >= target.row().fields.size()) return false;
+  if (!field || field->begin != field->end || target.column + 1 >= target.row().fields.size())
+    return false;
   target.line().erase(field->begin, separator.size());
   if (target.framing().row_end_mark.empty() && target.random.one_in(2)) target.line() += separator;
   return true;
@@ -94,9 +105,11 @@ bool collapse(Target& target) {
 
 bool add_stray_escape(Target& target) {
   const auto field = written_field(target);
-  if (!field || field->begin == field->end || target.line()[field->begin] == target.framing().quote) return false;
+  if (!field || field->begin == field->end || target.line()[field->begin] == target.framing().quote)
+    return false;
   const spec::Framing& framing = target.framing();
-  const std::array<std::string, 3> strays{std::string(1, framing.escape.value_or('\\')), "\\" + framing.separator + "x",
+  const std::array<std::string, 3> strays{std::string(1, framing.escape.value_or('\\')),
+                                          "\\" + framing.separator + "x",
                                           std::string(1, framing.quote.value_or('"'))};
   target.line().insert(field->end, target.random.pick(strays));
   return true;
@@ -108,7 +121,8 @@ bool lose_row(Target& target) {
 }
 
 bool repeat_row(Target& target) {
-  target.rows().insert(target.rows().begin() + static_cast<std::ptrdiff_t>(target.index), write::Row(target.row()));
+  target.rows().insert(target.rows().begin() + static_cast<std::ptrdiff_t>(target.index),
+                       write::Row(target.row()));
   return true;
 }
 
@@ -122,7 +136,9 @@ bool swap_rows(Target& target) {
 bool cut_off(Target& target) {
   if (target.index == 0) return false;
   const std::string line = target.line();
-  const std::string kept(target.random.one_in(2) ? "" : first_characters(line, target.random.below(count_characters(line))));
+  const std::string kept(target.random.one_in(2)
+                             ? ""
+                             : first_characters(line, target.random.below(count_characters(line))));
   target.rows().resize(target.index);
   target.on_text = [kept](std::string& text) { text += kept; };
   return true;
@@ -145,7 +161,9 @@ bool misstate_total(Target& target) {
   const plan::Plan& plan = target.workshop.plan;
   std::vector<const plan::Rule*> totals;
   for (const plan::Rule& rule : plan.rules) {
-    if (rule.source->expected && rule.timing == plan::Timing::group && rule.source->expected->type == spec::Type::number) totals.push_back(&rule);
+    if (rule.source->expected && rule.timing == plan::Timing::group &&
+        rule.source->expected->type == spec::Type::number)
+      totals.push_back(&rule);
   }
   if (totals.empty()) return false;
   const plan::Rule& rule = *target.random.pick(totals);
@@ -153,7 +171,10 @@ bool misstate_total(Target& target) {
   target.column = rule.columns[0];
   const spec::Column& column = target.table().columns[target.column];
   const Decimal stated = parse_number(target.row().fields[target.column], column.number);
-  const auto text = stated.exact() ? write::spell(spec::Value::of(stated + Decimal::of(1, stated.scale)), spec::Type::number, column) : std::nullopt;
+  const auto text = stated.exact()
+                        ? write::spell(spec::Value::of(stated + Decimal::of(1, stated.scale)),
+                                       spec::Type::number, column)
+                        : std::nullopt;
   if (text) target.row().fields[target.column] = *text;
   target.row().pinned.push_back(target.column);
   return text.has_value();

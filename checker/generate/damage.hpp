@@ -27,8 +27,13 @@ struct Target {
   [[nodiscard]] compose::Document& rows() { return load[layout]; }
   [[nodiscard]] write::Row& row() { return rows()[index]; }
   [[nodiscard]] const spec::Table& table() { return workshop.plan.spec.table(row().table); }
-  [[nodiscard]] const spec::Framing& framing() const { return workshop.plan.spec.layouts[layout].framing; }
-  [[nodiscard]] bool is_data() { return workshop.plan.spec.layouts[layout].structure.states[row().state].role != spec::Structure::Role::control; }
+  [[nodiscard]] const spec::Framing& framing() const {
+    return workshop.plan.spec.layouts[layout].framing;
+  }
+  [[nodiscard]] bool is_data() {
+    return workshop.plan.spec.layouts[layout].structure.states[row().state].role !=
+           spec::Structure::Role::control;
+  }
 
   /// Aims at a random row that is `wanted`. False if there is none.
   bool aim_at(const std::function<bool(const write::Row&)>& wanted);
@@ -41,9 +46,9 @@ struct Target {
 };
 
 struct Damage {
-  std::string_view name;       // completes "the file still passes after ..."
-  bool (*apply)(Target&);      // false if it cannot be done there
-  bool is_of_column = false;   // and not of the row as a whole
+  std::string_view name;      // completes "the file still passes after ..."
+  bool (*apply)(Target&);     // false if it cannot be done there
+  bool is_of_column = false;  // and not of the row as a whole
 };
 
 // Those that both `fuzz` and `generate --fault` use.

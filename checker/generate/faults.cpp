@@ -32,7 +32,9 @@ Way insert_line(const char* text) {
 
 Way on_file(void (*change)(std::string& text, const spec::Framing& framing)) {
   return [change](Target& target) {
-    target.on_text = [change, &framing = target.framing()](std::string& text) { change(text, framing); };
+    target.on_text = [change, &framing = target.framing()](std::string& text) {
+      change(text, framing);
+    };
     return true;
   };
 }
@@ -52,8 +54,13 @@ bool open_quote(Target& target) {
   if (!target.framing().quote) return false;
   target.index = target.rows().size() - 1;
   std::string& line = target.line();
+  if (line.ends_with(*target.framing().quote)) {
+    line.pop_back();
+    return true;
+  }
   const std::size_t last = line.rfind(target.framing().separator);
-  line.insert(last == std::string::npos ? 0 : last + target.framing().separator.size(), 1, *target.framing().quote);
+  line.insert(last == std::string::npos ? 0 : last + target.framing().separator.size(), 1,
+              *target.framing().quote);
   return true;
 }
 
@@ -77,7 +84,8 @@ bool set_key(Target& target, const char* text) {
   const bool is_line = spec.layouts[target.layout].keyed_table.has_value();
   const std::string old = field;
   if (text != nullptr) field = text;
-  if (text == nullptr) target.workshop.maker(target.row().table).source(key[0]).draw_any(target.random, field);
+  if (text == nullptr)
+    target.workshop.maker(target.row().table).source(key[0]).draw_any(target.random, field);
   if (!is_line || target.random.one_in(4)) return true;
   repeat_row(target);
   target.row().fields[key[0]] = old;
@@ -87,21 +95,26 @@ bool set_key(Target& target, const char* text) {
 bool repeat_record_key(Target& target) {
   const auto& record = target.workshop.plan.spec.record;
   if (!record || record->key.empty()) return false;
-  return target.random.one_in(2) ? repeat_key(target, record->root, record->key) : repeat_row(target);
+  return target.random.one_in(2) ? repeat_key(target, record->root, record->key)
+                                 : repeat_row(target);
 }
 
 bool disagree(Target& target) {
   const auto& record = target.workshop.plan.spec.record;
   if (!record || record->shared.empty() || target.layout > 0 || !target.is_data()) return false;
   const ColumnId column = target.random.pick(record->shared);
-  target.workshop.maker(target.row().table).source(column).draw_filled(target.random, target.row().fields[column]);
+  target.workshop.maker(target.row().table)
+      .source(column)
+      .draw_filled(target.random, target.row().fields[column]);
   return true;
 }
 
 bool break_json(Target& target) {
   const spec::Spec& spec = target.workshop.plan.spec;
-  const auto inner = std::ranges::find(target.row().inner, spec::Origin::json, [&](auto& row) { return spec.table(row.table).origin; });
-  if (inner != target.row().inner.end()) target.row().fields[spec.table(inner->table).host_column].pop_back();
+  const auto inner = std::ranges::find(target.row().inner, spec::Origin::json,
+                                       [&](auto& row) { return spec.table(row.table).origin; });
+  if (inner != target.row().inner.end())
+    target.row().fields[spec.table(inner->table).host_column].pop_back();
   return inner != target.row().inner.end();
 }
 
@@ -146,17 +159,20 @@ std::vector<Way> ways_without_rules(std::string_view code) {
 std::optional<Finding> only_finding(std::vector<Finding> findings, const Code& code) {
   const auto is_of_reader = [](const Finding& each) { return each.rule == "reader"; };
   if (!std::ranges::all_of(findings, is_of_reader)) std::erase_if(findings, is_of_reader);
-  return findings.size() == 1 && findings[0].code == code.name ? std::optional(findings[0]) : std::nullopt;
+  return findings.size() == 1 && findings[0].code == code.name ? std::optional(findings[0])
+                                                               : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Planted> plant(Workshop& workshop, std::uint64_t rows, const Code& code, Random& random) {
+std::optional<Planted> plant(Workshop& workshop, std::uint64_t rows, const Code& code,
+                             Random& random) {
   constexpr std::uint64_t kSmall = 40;
   constexpr int kTriesEachLoad = 12;
   std::vector<Way> ways = ways_without_rules(code.name);
   for (const plan::Rule& rule : workshop.plan.rules) {
-    if (rule.code->name == code.name) ways.emplace_back([&rule](Target& target) { return break_rule(target, rule); });
+    if (rule.code->name == code.name)
+      ways.emplace_back([&rule](Target& target) { return break_rule(target, rule); });
   }
   if (workshop.plan.reader) ways.emplace_back([](Target&) { return true; });
   if (ways.empty()) return std::nullopt;
@@ -172,7 +188,8 @@ std::optional<Planted> plant(Workshop& workshop, std::uint64_t rows, const Code&
       Target target(workshop, load, random);
       if (!(*(way = &random.pick(ways)))(target)) continue;
       Names files = target.files();
-      if (auto finding = only_finding(judge.findings_in(files), code)) planted = {std::move(files), std::move(*finding)};
+      if (auto finding = only_finding(judge.findings_in(files), code))
+        planted = {std::move(files), std::move(*finding)};
     }
     if (!planted || size == rows) return planted;
     ways = {*way};

@@ -27,14 +27,25 @@ std::uint64_t count_up_to(const Sampler& sampler, std::uint64_t enough) {
 
 }  // namespace
 
+Samplers::Samplers(const spec::Framing& framing) : palettes_(palettes(framing)) {
+  for (const char32_t character : palettes_.back()) append_character(repertoire_, character);
+  repertoire_ += "]*";
+}
+
 const Sampler& Samplers::of(const logic::Domain& domain) {
-  return made_.try_emplace({domain.language, domain.lengths.least, domain.lengths.most}, *domain.language,
-                           domain.lengths, palettes_, kReach).first->second;
+  return made_
+      .try_emplace({domain.language, domain.lengths.least, domain.lengths.most}, *domain.language,
+                   domain.lengths, palettes_, kReach)
+      .first->second;
 }
 
 FieldSource::FieldSource(logic::Meaning& row, spec::ColumnId column, Samplers& samplers, Mode mode,
                          Claim demanded, const std::vector<Claim>& wishes)
-    : row_(row), column_(column), samplers_(samplers), mode_(mode), demanded_(demanded),
+    : row_(row),
+      column_(column),
+      samplers_(samplers),
+      mode_(mode),
+      demanded_(demanded),
       wished_(row.claims().all({row.filled(column), demanded})),
       may_be_blank_(solve(row.claims(), {row.blank(column), demanded}).found()) {
   logic::Claims& claims = row.claims();
@@ -45,17 +56,20 @@ FieldSource::FieldSource(logic::Meaning& row, spec::ColumnId column, Samplers& s
   // A short list is best drawn from as a whole.
   constexpr std::uint64_t kShortList = 2000;
   const spec::Column& described = row.column_of({row.table(), column});
-  const bool is_short_list = !described.date && std::ranges::all_of(anything_, [](const Sampler* each) {
-    return each->is_finite() && count_up_to(*each, kShortList) < kShortList;
-  });
+  const bool is_short_list =
+      !described.date && std::ranges::all_of(anything_, [](const Sampler* each) {
+        return each->is_finite() && count_up_to(*each, kShortList) < kShortList;
+      });
   for (const auto& look : plausible_looks(row, column)) {
-    if (plausible_.empty() && (!is_short_list || described.type == spec::ColumnType::boolean)) plausible_ = look_of(look());
+    if (plausible_.empty() && (!is_short_list || described.type == spec::ColumnType::boolean))
+      plausible_ = look_of(look());
   }
   if (plausible_.empty()) plausible_ = look_of(row.matches(column, R"(\S+( \S+)*)"));
   if (plausible_.empty()) plausible_ = anything_;
 
   if (may_be_blank_) blanks_in_16_ = mode == Mode::edge ? 5 : 3;
-  if (may_be_blank_ && (anything_.empty() || (is_filler(described) && mode == Mode::plausible))) blanks_in_16_ = 16;
+  if (may_be_blank_ && (anything_.empty() || (is_filler(described) && mode == Mode::plausible)))
+    blanks_in_16_ = 16;
   if (mode == Mode::edge) edge_patterns_ = edge_looks(row.spec().layout_of(row.table()).framing);
   edges_.resize(edge_patterns_.size() + 1);
 }
@@ -71,18 +85,23 @@ FieldSource::Look FieldSource::look_of(Claim claim) {
     if (!solution.found()) break;
     const logic::Domain& domain = solution.domains.at(text);
     look.push_back(&samplers_.of(domain));
-    wanted.push_back(claims.negation(claims.all({claims.in(text, domain.language, {}), claims.length(text, domain.lengths)})));
+    wanted.push_back(claims.negation(
+        claims.all({claims.in(text, domain.language, {}), claims.length(text, domain.lengths)})));
   }
   return look;
 }
 
 bool FieldSource::allows(std::string_view text) const {
   const logic::Variable own = row_.variable(column_);
-  const auto known = [&](logic::Variable each) { return each == own ? std::optional(text) : std::nullopt; };
+  const auto known = [&](logic::Variable each) {
+    return each == own ? std::optional(text) : std::nullopt;
+  };
   return is_blank(text) ? may_be_blank_ : solve(row_.claims(), {demanded_}, {known}).found();
 }
 
-std::string FieldSource::plainest() const { return solve(row_.claims(), {wished_}).witness(row_.variable(column_)).value_or(""); }
+std::string FieldSource::plainest() const {
+  return solve(row_.claims(), {wished_}).witness(row_.variable(column_)).value_or("");
+}
 
 FieldSource::Look FieldSource::fullest() {
   const logic::Variable text = row_.variable(column_);
@@ -100,7 +119,8 @@ FieldSource::Look FieldSource::fullest() {
 
 const FieldSource::Look& FieldSource::edge_look(std::size_t index) {
   std::optional<Look>& look = edges_[index];
-  if (!look) look = index == 0 ? fullest() : look_of(row_.matches(column_, edge_patterns_[index - 1]));
+  if (!look)
+    look = index == 0 ? fullest() : look_of(row_.matches(column_, edge_patterns_[index - 1]));
   return look->empty() ? plausible_ : *look;
 }
 
@@ -108,7 +128,8 @@ void FieldSource::draw_look(const Look& look, Random& random, std::string& text)
   constexpr std::size_t kUsualLengths = 6;
   const Sampler& sampler = *(look.size() == 1 ? look[0] : random.pick(look));
   const std::vector<std::uint32_t>& lengths = sampler.lengths();
-  const std::size_t choices = sampler.is_finite() ? lengths.size() : std::min(lengths.size(), kUsualLengths);
+  const std::size_t choices =
+      sampler.is_finite() ? lengths.size() : std::min(lengths.size(), kUsualLengths);
   sampler.draw(lengths[random.below(choices)], random, text);
 }
 
@@ -136,15 +157,18 @@ void FieldSource::draw_from(const logic::Domain& domain, Random& random, std::st
     if (domain.holds(text)) return;
   }
   logic::Languages& languages = row_.claims().languages;
-  const logic::Domain tidy{languages.narrowed(domain.language, languages.matching(R"([\w.-]+)"), true), domain.lengths};
-  draw_look({&samplers_.of(languages.has_text(tidy.language, tidy.lengths) ? tidy : domain)}, random, text);
+  const logic::Domain tidy{
+      languages.narrowed(domain.language, languages.matching(R"([\w.-]+)"), true), domain.lengths};
+  draw_look({&samplers_.of(languages.has_text(tidy.language, tidy.lengths) ? tidy : domain)},
+            random, text);
 }
 
 std::uint64_t FieldSource::reserve_distinct(std::uint64_t count) {
   // From many more than are needed, so that they do not look numbered.
   const std::uint64_t ample = std::max<std::uint64_t>(count * 4, 10'000);
   Look candidates = plausible_;
-  for (const char* pattern : {R"([A-Z]\d{5,})", R"([1-9]\d*)"}) std::ranges::copy(look_of(row_.matches(column_, pattern)), std::back_inserter(candidates));
+  for (const char* pattern : {R"([A-Z]\d{5,})", R"([1-9]\d*)"})
+    std::ranges::copy(look_of(row_.matches(column_, pattern)), std::back_inserter(candidates));
   candidates.insert(candidates.end(), anything_.begin(), anything_.end());
   for (const Sampler* sampler : candidates) {
     const std::uint64_t found = count_up_to(*sampler, ample);

@@ -13,11 +13,16 @@ namespace flatproof::generate {
 /// A sampler for each domain, made once.
 class Samplers {
  public:
-  explicit Samplers(const spec::Framing& framing) : palettes_(palettes(framing)) {}
+  explicit Samplers(const spec::Framing& framing);
+
+  /// A pattern for the texts of usual characters that the layout's encoding has.
+  [[nodiscard]] const std::string& repertoire() const { return repertoire_; }
+
   const pattern::Sampler& of(const logic::Domain& domain);
 
  private:
   std::vector<std::u32string> palettes_;
+  std::string repertoire_ = R"([\t\n -~)";
   std::map<std::tuple<logic::Language, std::uint32_t, std::uint32_t>, pattern::Sampler> made_;
 };
 

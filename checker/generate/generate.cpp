@@ -43,14 +43,18 @@ class Stream : public read::Source {
 };
 
 /// The records of the main file, and where the root row of each is.
-std::vector<Parent> parents_in(const plan::Plan& plan, const compose::Document& rows, std::vector<std::size_t>& places) {
+std::vector<Parent> parents_in(const plan::Plan& plan, const compose::Document& rows,
+                               std::vector<std::size_t>& places) {
   const spec::Layout& layout = plan.spec.layouts[0];
   std::vector<Parent> parents;
   for (const write::Row& row : rows) {
     const Structure::Role role = layout.structure.states[row.state].role;
     if (role == Structure::Role::control) continue;
-    const auto differs = [&](ColumnId id) { return parents.back().root.row.fields[id] != row.fields[id]; };
-    if (role == Structure::Role::root || parents.empty() || (layout.keyed_table && std::ranges::any_of(layout.key, differs))) {
+    const auto differs = [&](ColumnId id) {
+      return parents.back().root.row.fields[id] != row.fields[id];
+    };
+    if (role == Structure::Role::root || parents.empty() ||
+        (layout.keyed_table && std::ranges::any_of(layout.key, differs))) {
       parents.push_back({{row, 0}, compose::Totals(plan.record_extent)});
       places.push_back(static_cast<std::size_t>(&row - rows.data()));
     }
@@ -69,7 +73,9 @@ compose::Load generate_load(Workshop& workshop, std::uint64_t rows, Random& rand
   std::vector<std::size_t> places;
   for (spec::LayoutId id = 0; id < load.size(); ++id) {
     if (id == 1) parents = parents_in(plan, load[0], places);
-    Walker walker(workshop, id, rows, keys, random, [&](const write::Row& row) { load[id].push_back(row); }, parents);
+    Walker walker(
+        workshop, id, rows, keys, random, [&](const write::Row& row) { load[id].push_back(row); },
+        parents);
     while (walker.step()) {
     }
   }
@@ -80,7 +86,8 @@ compose::Load generate_load(Workshop& workshop, std::uint64_t rows, Random& rand
   return load;
 }
 
-std::unique_ptr<read::Source> generate_stream(Workshop& workshop, std::uint64_t rows, Random& random) {
+std::unique_ptr<read::Source> generate_stream(Workshop& workshop, std::uint64_t rows,
+                                              Random& random) {
   return std::make_unique<Stream>(workshop, rows, random);
 }
 

@@ -8,8 +8,10 @@ namespace flatproof::generate {
 
 Keys::Keys(Workshop& workshop, Random& random) : workshop_(workshop), offset_(random.next()) {
   const plan::Plan& plan = workshop.plan;
-  if (const auto& record = plan.spec.record; record && !record->key.empty()) add(record->root, record->key, nullptr);
-  for (const plan::RuleId id : plan.unique_rules) add(plan.rules[id].table, plan.rules[id].columns, &plan.rules[id]);
+  if (const auto& record = plan.spec.record; record && !record->key.empty())
+    add(record->root, record->key, nullptr);
+  for (const plan::RuleId id : plan.unique_rules)
+    add(plan.rules[id].table, plan.rules[id].columns, &plan.rules[id]);
 }
 
 void Keys::add(TableId table, const std::vector<ColumnId>& columns, const plan::Rule* rule) {
@@ -21,19 +23,23 @@ void Keys::add(TableId table, const std::vector<ColumnId>& columns, const plan::
   const bool is_inner = plan.spec.table(rows).is_embedded() || plan.spec.table(rows).layout > 0;
   const std::uint64_t wanted = (workshop_.most_rows + 16) * (is_inner ? 16 : 1);
   for (const ColumnId column : columns) {
-    const bool is_parents = layout.keyed_table == table && std::ranges::count(layout.key, column) > 0;
+    const bool is_parents =
+        layout.keyed_table == table && std::ranges::count(layout.key, column) > 0;
     const auto has_enough = [&](TableId member) {
       RowMaker& maker = workshop_.maker(member);
       return maker.is_free(column) && maker.source(column).reserve_distinct(wanted) == wanted;
     };
-    if (key.numbered == kNone && !is_parents && std::ranges::all_of(plan.tables[rows].family, has_enough)) key.numbered = column;
+    if (key.numbered == kNone && !is_parents &&
+        std::ranges::all_of(plan.tables[rows].family, has_enough))
+      key.numbered = column;
   }
 }
 
 bool Keys::applies(const Key& key, const Draft& draft) const {
   const spec::Spec& spec = workshop_.plan.spec;
   const TableId table = draft.row().table;
-  if (spec.table(key.table).origin != spec::Origin::grouped) return key.table == table || key.table == spec.table(table).base;
+  if (spec.table(key.table).origin != spec::Origin::grouped)
+    return key.table == table || key.table == spec.table(table).base;
   return spec.table(key.table).host == spec.table(table).base && draft.starts_record;
 }
 

@@ -7,8 +7,8 @@
 
 namespace flatproof::generate {
 
-/// Keeps a record's key, and the columns of each UNIQUE rule, from repeating. Where one of the columns
-/// has texts enough, the row's number chooses its text, and nothing is remembered.
+/// Keeps a record's key, and the columns of each UNIQUE rule, from repeating. Where one of the
+/// columns has texts enough, the row's number chooses its text, and nothing is remembered.
 class Keys {
  public:
   Keys(Workshop& workshop, Random& random);

@@ -14,9 +14,15 @@ namespace {
 
 using spec::Expression;
 
-constexpr std::string_view kGiven = "Ada|Amir|Ben|Carla|Dev|Elena|Grace|Hugo|Ines|Jon|Kenji|Lena|Maya|Noor|Omar|Priya|Rosa|Sam|Tariq|Wei";
-constexpr std::string_view kFamily = "Adams|Baker|Chen|Diaz|Evans|Fischer|Gupta|Haddad|Ito|Jones|Khan|Lopez|Moreau|Novak|Okafor|Park|Rossi|Silva|Tanaka|Weber";
-constexpr std::string_view kPhrase = "(Office|Travel|Freight|Payroll|Rent|Service|Training|Utility)( (fee|costs|refund|invoice|accrual))?";
+constexpr std::string_view kGiven =
+    "Ada|Amir|Ben|Carla|Dev|Elena|Grace|Hugo|Ines|Jon|Kenji|Lena|Maya|Noor|Omar|Priya|Rosa|Sam|"
+    "Tariq|Wei";
+constexpr std::string_view kFamily =
+    "Adams|Baker|Chen|Diaz|Evans|Fischer|Gupta|Haddad|Ito|Jones|Khan|Lopez|Moreau|Novak|Okafor|"
+    "Park|Rossi|Silva|Tanaka|Weber";
+constexpr std::string_view kPhrase =
+    "(Office|Travel|Freight|Payroll|Rent|Service|Training|Utility)( "
+    "(fee|costs|refund|invoice|accrual))?";
 
 struct Look {
   std::string_view hints;  // words of a column's name
@@ -26,7 +32,8 @@ struct Look {
 /// The first whose hint is in the name wins.
 const std::vector<Look>& looks_by_name() {
   static const std::vector<Look> looks{
-      {"email mail", fmt::format(R"(({})\.({})([1-9]\d*)?@example\.com)", to_lower(kGiven), to_lower(kFamily))},
+      {"email mail",
+       fmt::format(R"(({})\.({})([1-9]\d*)?@example\.com)", to_lower(kGiven), to_lower(kFamily))},
       {"first firstname given middle", std::string(kGiven)},
       {"last lastname family surname", std::string(kFamily)},
       {"name contact remitter", fmt::format("({}) ({})", kGiven, kFamily)},
@@ -48,11 +55,14 @@ Names number_looks(const spec::Column& column) {
   const std::string zeros = column.padding == spec::Padding::none ? "0*" : "";
   const NumberFormat& format = column.number;
   const int places = format.implied_places;
-  const std::string usual = !format.whole ? fmt::format(R"([1-9]\d{{1,3}}[{}]\d\d)", format.decimal_mark)
-                                          : fmt::format(R"([1-9]\d{{{},{}}})", places > 0 ? places + 1 : 0, places + 2);
+  const std::string usual =
+      !format.whole ? fmt::format(R"([1-9]\d{{1,3}}[{}]\d\d)", format.decimal_mark)
+                    : fmt::format(R"([1-9]\d{{{},{}}})", places > 0 ? places + 1 : 0, places + 2);
   if (has_word(column.name, "year")) return {"202[4-6]", zeros + usual, R"(\d+)"};
-  if (format.whole && places == 0 && has_word(column.name, "routing rdfi odfi id number account")) return {R"([1-9]\d{5,})", R"(\d+)"};
-  return {zeros + usual, zeros + R"([1-9]\d*)", fmt::format(R"(\d+([{}]\d\d?)?)", format.decimal_mark)};
+  if (format.whole && places == 0 && has_word(column.name, "routing rdfi odfi id number account"))
+    return {R"([1-9]\d{5,})", R"(\d+)"};
+  return {zeros + usual, zeros + R"([1-9]\d*)",
+          fmt::format(R"(\d+([{}]\d\d?)?)", format.decimal_mark)};
 }
 
 Names text_looks(const spec::Column& column) {
@@ -65,7 +75,8 @@ Names text_looks(const spec::Column& column) {
   }
   // Rules can make a date or a number of a column that the layout calls text.
   looks.insert(looks.end(), {std::string(kPhrase), to_upper(kPhrase), R"([1-9]\d{1,3}\.\d\d)",
-                             R"(202[4-6]-..-..(T..:..:..)?|..\D..\D202[4-6])", R"([A-Z]\d{2,5})", R"([1-9]\d*)"});
+                             R"(202[4-6]-..-..(T..:..:..)?|..\D..\D202[4-6])", R"([A-Z]\d{2,5})",
+                             R"([1-9]\d*)"});
   return looks;
 }
 
@@ -78,7 +89,8 @@ std::vector<std::function<logic::Claim()>> plausible_looks(logic::Meaning& row, 
     looks.emplace_back([&row, &column, id] {
       const bool is_birth = has_word(column.name, "birth dob");
       const auto bound = [&](unsigned outcomes, const char* date) {
-        return date_compares(row.claims(), row.variable(id), *column.date, outcomes, *DateFormat().parse(date));
+        return date_compares(row.claims(), row.variable(id), *column.date, outcomes,
+                             *DateFormat().parse(date));
       };
       return row.claims().all({bound(Expression::kGreater, is_birth ? "1969-12-31" : "2023-12-31"),
                                bound(Expression::kLess, is_birth ? "2003-01-01" : "2027-01-01")});
@@ -99,12 +111,16 @@ Names edge_looks(const spec::Framing& framing) {
   for (const char* wide : {"é", "ü", "漢", "😀"}) {
     if (can_measure && read::can_encode(wide, framing.encoding)) specials.emplace_back(wide);
   }
-  Names looks{R"(\w*\\)", R"("\w*"?)", R"( \w+)", R"(\w+ )", R"(-.*|.*[-}J-R])", "[0.,]+", "0.+", "9+", ".*29.*", "(?s).*"};
-  for (const std::string& special : specials) looks.push_back(R"(\w+)" + pattern::quoted(special) + R"(\w+)");
+  Names looks{R"(\w*\\)", R"("\w*"?)", R"( \w+)", R"(\w+ )", R"(-.*|.*[-}J-R])",
+              "[0.,]+",   "0.+",       "9+",      ".*29.*",  "(?s).*"};
+  for (const std::string& special : specials)
+    looks.push_back(R"(\w+)" + pattern::quoted(special) + R"(\w+)");
   return looks;
 }
 
-bool is_filler(const spec::Column& column) { return has_word(column.name, "reserved filler unused blank"); }
+bool is_filler(const spec::Column& column) {
+  return has_word(column.name, "reserved filler unused blank");
+}
 
 std::vector<std::u32string> palettes(const spec::Framing& framing) {
   std::u32string wide;

@@ -11,7 +11,8 @@ namespace flatproof::generate {
 enum class Mode : std::uint8_t { plausible, edge };
 
 /// What real data would have in a column of this name and type, the likeliest first.
-[[nodiscard]] std::vector<std::function<logic::Claim()>> plausible_looks(logic::Meaning& row, spec::ColumnId column);
+[[nodiscard]] std::vector<std::function<logic::Claim()>> plausible_looks(logic::Meaning& row,
+                                                                         spec::ColumnId column);
 
 /// Patterns for the values that break careless readers.
 [[nodiscard]] Names edge_looks(const spec::Framing& framing);
@@ -19,7 +20,7 @@ enum class Mode : std::uint8_t { plausible, edge };
 /// Whether the column's name says that senders leave it blank.
 [[nodiscard]] bool is_filler(const spec::Column& column);
 
-/// The characters to draw from, for `pattern::Sampler`.
+/// The characters to draw from, for `pattern::Sampler`. The last has all that are not ASCII.
 [[nodiscard]] std::vector<std::u32string> palettes(const spec::Framing& framing);
 
 }  // namespace flatproof::generate

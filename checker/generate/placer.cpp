@@ -25,7 +25,11 @@ bool reads_own_row(const spec::Expression& marker) {
 }  // namespace
 
 Placer::Placer(Workshop& workshop, compose::Assembler& assembler, Keys& keys, Random& random)
-    : workshop_(workshop), spec_(workshop.plan.spec), assembler_(assembler), keys_(keys), random_(random),
+    : workshop_(workshop),
+      spec_(workshop.plan.spec),
+      assembler_(assembler),
+      keys_(keys),
+      random_(random),
       rows_of_(spec_.tables.size()) {}
 
 void Placer::rewind(const Position& earlier) {
@@ -33,7 +37,8 @@ void Placer::rewind(const Position& earlier) {
   keys_.forget_after(earlier.keys);
 }
 
-/// The members of the table's family that the rows around it leave open, the one to try first first.
+/// The members of the table's family that the rows around it leave open, the one to try first
+/// first.
 std::vector<TableId> Placer::candidates(PlacedRow& placed) {
   const TableId base = placed.row.table;
   std::vector<TableId> open;
@@ -42,7 +47,10 @@ std::vector<TableId> Placer::candidates(PlacedRow& placed) {
   for (const TableId id : spec_.table(base).variants) {
     const spec::Table& variant = spec_.table(id);
     const bool goes_by_others = variant.when && !reads_own_row(*variant.when);
-    if (is_decided || (goes_by_others && !evaluate(*variant.when, compose::RowScope(workshop_.plan, placed), scratch).is_true())) continue;
+    if (is_decided ||
+        (goes_by_others &&
+         !evaluate(*variant.when, compose::RowScope(workshop_.plan, placed), scratch).is_true()))
+      continue;
     open.push_back(id);
     is_decided = goes_by_others && variant.starts_with == spec_.table(base).starts_with;
   }
@@ -87,7 +95,9 @@ std::optional<Obstacle> Placer::add_inner_rows(PlacedRow& placed, int setbacks) 
       Draft draft{assembler_, placed, to_u32(placed.row.inner.size() - 1)};
       if (auto obstacle = fill(draft)) return obstacle;
       // A reader passes over a segment with nothing in it.
-      if (table.origin == spec::Origin::segment && std::ranges::all_of(draft.row().fields, is_blank)) placed.row.inner.pop_back();
+      if (table.origin == spec::Origin::segment &&
+          std::ranges::all_of(draft.row().fields, is_blank))
+        placed.row.inner.pop_back();
     }
   }
   write::fill_json_cells(spec_, placed.row);
@@ -102,14 +112,17 @@ bool Placer::has_marker(const PlacedRow& placed, TableId id) const {
     if (!table.starts_with.starts_with(own.starts_with)) return false;
     // The engine looks for a marker with the quotes taken off.
     const spec::Framing& framing = spec_.layouts[table.layout].framing;
-    const std::string line = framing.quote ? fmt::to_string(fmt::join(placed.row.fields, framing.separator)) : writer.line(placed.row);
+    const std::string line = framing.quote
+                                 ? fmt::to_string(fmt::join(placed.row.fields, framing.separator))
+                                 : writer.line(placed.row);
     if (!line.starts_with(table.starts_with)) return false;
   }
   if (!table.when) return true;
   spec::Scratch scratch;
   if (id == placed.row.table || !reads_own_row(*table.when))
     return evaluate(*table.when, compose::RowScope(workshop_.plan, placed), scratch).is_true();
-  const PlacedRow other{writer.read_as(placed.row, id), placed.number, placed.sequence, placed.links};
+  const PlacedRow other{writer.read_as(placed.row, id), placed.number, placed.sequence,
+                        placed.links};
   return evaluate(*table.when, compose::RowScope(workshop_.plan, other), scratch).is_true();
 }
 
@@ -117,21 +130,29 @@ bool Placer::is_recognised(const PlacedRow& placed, Structure::StateId before) c
   const spec::Table& own = spec_.table(placed.row.table);
   const spec::Layout& layout = spec_.layouts[own.layout];
   const write::Writer& writer = workshop_.writers[own.layout];
-  const bool is_empty = own.starts_with.empty() && std::ranges::all_of(placed.row.fields, is_blank) && placed.row.inner.empty();
-  if (is_empty || (!layout.framing.comment.empty() && writer.line(placed.row).starts_with(layout.framing.comment))) return false;
+  const bool is_empty = own.starts_with.empty() &&
+                        std::ranges::all_of(placed.row.fields, is_blank) &&
+                        placed.row.inner.empty();
+  if (is_empty || (!layout.framing.comment.empty() &&
+                   writer.line(placed.row).starts_with(layout.framing.comment)))
+    return false;
   if (!has_marker(placed, own.base)) return false;
   const auto& variants = spec_.table(own.base).variants;
-  const auto variant = std::ranges::find_if(variants, [&](TableId id) { return has_marker(placed, id); });
+  const auto variant =
+      std::ranges::find_if(variants, [&](TableId id) { return has_marker(placed, id); });
   if ((variant == variants.end() ? own.base : *variant) != placed.row.table) return false;
-  // A rival whose marker every such row has cannot be avoided, and the row's place must tell them apart.
+  // A rival whose marker every such row has cannot be avoided, and the row's place must tell them
+  // apart.
   return std::ranges::none_of(layout.structure.states[before].moves, [&](Structure::Move move) {
     const TableId id = layout.structure.states[move.to].table;
     const spec::Table& rival = spec_.table(id);
-    return id != own.base && (rival.when || !own.starts_with.starts_with(rival.starts_with)) && has_marker(placed, id);
+    return id != own.base && (rival.when || !own.starts_with.starts_with(rival.starts_with)) &&
+           has_marker(placed, id);
   });
 }
 
-std::optional<Obstacle> Placer::add(Structure::StateId before, int setbacks, const Given& given, bool starts_record) {
+std::optional<Obstacle> Placer::add(Structure::StateId before, int setbacks, const Given& given,
+                                    bool starts_record) {
   const std::shared_ptr<PlacedRow> placed = assembler_.next_row();
   const TableId base = placed->row.table;
   const bool is_plain = spec_.table(base).variants.empty();
@@ -143,7 +164,8 @@ std::optional<Obstacle> Placer::add(Structure::StateId before, int setbacks, con
       placed->row.fields.resize(spec_.table(table).columns.size());
       placed->row.inner.clear();
       Draft draft{.assembler = assembler_, .placed = *placed, .starts_record = starts_record};
-      for (const auto& [column, text] : given) placed->row.fields[draft.settled.emplace_back(column)] = text;
+      for (const auto& [column, text] : given)
+        placed->row.fields[draft.settled.emplace_back(column)] = text;
       obstacle = fill(draft);
       const bool is_hopeless = obstacle.has_value();
       if (!obstacle) obstacle = add_inner_rows(*placed, setbacks);

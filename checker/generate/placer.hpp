@@ -23,8 +23,8 @@ class Placer {
   void rewind(const Position& earlier);
 
   /// Adds a row, which comes after one at `before`. `setbacks` is how often its group has failed.
-  [[nodiscard]] std::optional<Obstacle> add(spec::Structure::StateId before, int setbacks, const Given& given = {},
-                                            bool starts_record = true);
+  [[nodiscard]] std::optional<Obstacle> add(spec::Structure::StateId before, int setbacks,
+                                            const Given& given = {}, bool starts_record = true);
 
   [[nodiscard]] PlacedRow& last() const { return *last_; }
 

@@ -6,8 +6,14 @@
 
 namespace flatproof::generate {
 
-RecordMaker::RecordMaker(Workshop& workshop, spec::LayoutId layout, compose::Assembler& assembler, Placer& placer, Random& random)
-    : workshop_(workshop), plan_(workshop.plan), layout_(plan_.spec.layouts[layout]), assembler_(assembler), placer_(placer), random_(random) {
+RecordMaker::RecordMaker(Workshop& workshop, spec::LayoutId layout, compose::Assembler& assembler,
+                         Placer& placer, Random& random)
+    : workshop_(workshop),
+      plan_(workshop.plan),
+      layout_(plan_.spec.layouts[layout]),
+      assembler_(assembler),
+      placer_(placer),
+      random_(random) {
   for (const plan::RuleId id : plan_.record_rules) {
     spec::LayoutId last = 0;
     for_each_node_of(plan_.rules[id], [&](const spec::Expression& node) {
@@ -17,7 +23,8 @@ RecordMaker::RecordMaker(Workshop& workshop, spec::LayoutId layout, compose::Ass
   }
 }
 
-std::optional<Obstacle> RecordMaker::add_rows(spec::Structure::StateId before, std::uint64_t count, const Parent* parent) {
+std::optional<Obstacle> RecordMaker::add_rows(spec::Structure::StateId before, std::uint64_t count,
+                                              const Parent* parent) {
   const spec::Record& record = *plan_.spec.record;
   Placer::Given given;
   for (std::size_t i = 0; parent != nullptr && i < record.key.size(); ++i)
@@ -34,7 +41,8 @@ std::optional<Obstacle> RecordMaker::add_rows(spec::Structure::StateId before, s
     if (auto obstacle = placer_.add(before, 0, given, made == 0)) return obstacle;
     if (!given.empty()) continue;
     for (const auto* columns : {&record.key, &record.shared}) {
-      for (const ColumnId column : *columns) given.emplace_back(column, placer_.last().row.fields[column]);
+      for (const ColumnId column : *columns)
+        given.emplace_back(column, placer_.last().row.fields[column]);
     }
   }
   return std::nullopt;
@@ -48,32 +56,42 @@ std::optional<Obstacle> RecordMaker::settle(const std::vector<PlacedRow*>& rows,
     for (const PlacedRow* row : rows) totals.add(plan_, *row);
     return totals;
   };
-  const auto fails = [&](const plan::Rule* rule) { return compose::fails(*rule, compose::RowScope(plan_, root, kNone, &add_up())); };
+  const auto fails = [&](const plan::Rule* rule) {
+    return compose::fails(*rule, compose::RowScope(plan_, root, kNone, &add_up()));
+  };
   for (const plan::Rule* rule : rules_) {
-    const auto text = rule->source->expected ? compose::expected_text(*rule, {plan_, root, kNone, &add_up()}) : std::nullopt;
+    const auto text = rule->source->expected
+                          ? compose::expected_text(*rule, {plan_, root, kNone, &add_up()})
+                          : std::nullopt;
     if (text) root.row.fields[rule->columns[0]] = *text;
     if (fails(rule)) balance(workshop_, assembler_, {*rule, root, rows, add_up}, random_);
   }
-  for (const ColumnId column : parent == nullptr ? plan_.spec.record->shared : std::vector<ColumnId>()) {
+  for (const ColumnId column :
+       parent == nullptr ? plan_.spec.record->shared : std::vector<ColumnId>()) {
     for (PlacedRow* line : rows) {
-      if (line->row.fields[column] != root.row.fields[column]) assembler_.edit(*line, [&] { line->row.fields[column] = root.row.fields[column]; });
+      if (line->row.fields[column] != root.row.fields[column])
+        assembler_.edit(*line, [&] { line->row.fields[column] = root.row.fields[column]; });
     }
   }
-  if (const auto rule = std::ranges::find_if(rules_, fails); rule != rules_.end()) return Obstacle{(*rule)->table, *rule};
+  if (const auto rule = std::ranges::find_if(rules_, fails); rule != rules_.end())
+    return Obstacle{(*rule)->table, *rule};
   if (parent == nullptr) return std::nullopt;
-  if (const plan::Demand* own = workshop_.maker(root.row.table).failing({plan_, root}, true)) return Obstacle{root.row.table, own->rule};
+  if (const plan::Demand* own = workshop_.maker(root.row.table).failing({plan_, root}, true))
+    return Obstacle{root.row.table, own->rule};
   parent->totals = add_up();
   return std::nullopt;
 }
 
-std::optional<Obstacle> RecordMaker::add(spec::Structure::StateId before, std::uint64_t rows_left, Parent* parent) {
+std::optional<Obstacle> RecordMaker::add(spec::Structure::StateId before, std::uint64_t rows_left,
+                                         Parent* parent) {
   constexpr int kMostTries = 120;
   const compose::Assembler::Position start = assembler_.position();
   const Placer::Position placed = placer_.position();
   std::optional<Obstacle> obstacle;
   for (int tries = 0; tries < kMostTries; ++tries) {
     // Further and further from the usual size, in case a rule counts the rows.
-    std::uint64_t count = tries < 4 ? least_rows_ + random_.below(3) : random_.between(1, 3 + tries * tries / 32);
+    std::uint64_t count =
+        tries < 4 ? least_rows_ + random_.below(3) : random_.between(1, 3 + tries * tries / 32);
     if (tries < 4 && rows_left < count + least_rows_) count = std::max<std::uint64_t>(rows_left, 1);
     obstacle = add_rows(before, count, parent);
     if (!obstacle) obstacle = settle(assembler_.rows_from(start.rows + 1), parent);

@@ -14,13 +14,16 @@ struct Parent {
 /// Adds all of one record's rows, at the assembler's place and after it.
 class RecordMaker {
  public:
-  RecordMaker(Workshop& workshop, spec::LayoutId layout, compose::Assembler& assembler, Placer& placer, Random& random);
+  RecordMaker(Workshop& workshop, spec::LayoutId layout, compose::Assembler& assembler,
+              Placer& placer, Random& random);
 
   /// `rows_left` is how many the file still wants. With no parent, the first row is the root.
-  [[nodiscard]] std::optional<Obstacle> add(spec::Structure::StateId before, std::uint64_t rows_left, Parent* parent);
+  [[nodiscard]] std::optional<Obstacle> add(spec::Structure::StateId before,
+                                            std::uint64_t rows_left, Parent* parent);
 
  private:
-  std::optional<Obstacle> add_rows(spec::Structure::StateId before, std::uint64_t count, const Parent* parent);
+  std::optional<Obstacle> add_rows(spec::Structure::StateId before, std::uint64_t count,
+                                   const Parent* parent);
   std::optional<Obstacle> settle(const std::vector<PlacedRow*>& rows, Parent* parent);
 
   Workshop& workshop_;

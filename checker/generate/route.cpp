@@ -11,13 +11,17 @@ Route::Route(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows)
     : states_(workshop.plan.spec.layouts[layout].structure.states),
       rows_to_end_(states_.size(), kNever),
       leads_to_data_(states_.size()),
-      // Neither the rows of a group nor the number of groups should outgrow the column that counts it.
+      // Neither the rows of a group nor the number of groups should outgrow the column that counts
+      // it.
       group_size_(3 + static_cast<std::uint64_t>(std::sqrt(rows))) {
   std::vector<const Error*> contradictions(states_.size());
   for (std::size_t id = 1; id < states_.size(); ++id) {
     const auto& family = workshop.plan.tables[states_[id].table].family;
-    const auto is_impossible = [&](TableId table) { return workshop.maker(table).contradiction().has_value(); };
-    if (std::ranges::all_of(family, is_impossible)) contradictions[id] = &*workshop.maker(family[0]).contradiction();
+    const auto is_impossible = [&](TableId table) {
+      return workshop.maker(table).contradiction().has_value();
+    };
+    if (std::ranges::all_of(family, is_impossible))
+      contradictions[id] = &*workshop.maker(family[0]).contradiction();
   }
   for (bool changed = true; std::exchange(changed, false);) {
     for (std::size_t id = states_.size(); id-- > 0;) {
@@ -30,12 +34,15 @@ Route::Route(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows)
         has_data |= leads_to_data_[move.to];
       }
       has_data &= nearest != kNever;
-      changed |= std::exchange(rows_to_end_[id], nearest) != nearest || leads_to_data_[id] != has_data;
+      changed |=
+          std::exchange(rows_to_end_[id], nearest) != nearest || leads_to_data_[id] != has_data;
       leads_to_data_[id] = has_data;
     }
   }
-  const auto first = std::ranges::find_if(contradictions, [](const Error* each) { return each != nullptr; });
-  if (!leads_to_data_[spec::Structure::kStart] && first != contradictions.end()) throw Error(**first);
+  const auto first =
+      std::ranges::find_if(contradictions, [](const Error* each) { return each != nullptr; });
+  if (!leads_to_data_[spec::Structure::kStart] && first != contradictions.end())
+    throw Error(**first);
 }
 
 std::uint64_t Route::weight(StateId from, Move move) const {
@@ -57,9 +64,11 @@ std::optional<Route::Move> Route::next(StateId from, bool wants_more, Random& ra
   return std::ranges::min(moves, {}, [&](Move move) { return rows_to_end_[move.to]; });
 }
 
-std::optional<Route::Move> Route::staying_in(StateId from, std::size_t depth, Random& random) const {
+std::optional<Route::Move> Route::staying_in(StateId from, std::size_t depth,
+                                             Random& random) const {
   std::vector<Move> moves = states_[from].moves;
-  std::erase_if(moves, [&](Move move) { return move.kept != depth || rows_to_end_[move.to] == kNever; });
+  std::erase_if(moves,
+                [&](Move move) { return move.kept != depth || rows_to_end_[move.to] == kNever; });
   return moves.empty() ? std::nullopt : std::optional(random.pick(moves));
 }
 

@@ -20,7 +20,8 @@ class Route {
   [[nodiscard]] std::optional<Move> next(StateId from, bool wants_more, Random& random) const;
 
   /// A move that adds a row to the group at `depth`, which would otherwise close.
-  [[nodiscard]] std::optional<Move> staying_in(StateId from, std::size_t depth, Random& random) const;
+  [[nodiscard]] std::optional<Move> staying_in(StateId from, std::size_t depth,
+                                               Random& random) const;
 
  private:
   static constexpr std::uint32_t kNever = ~0U;

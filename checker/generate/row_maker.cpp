@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_split.h>
+
 #include "generate/nudge.hpp"
 #include "logic/spellings.hpp"
 #include "pattern/ranges.hpp"
@@ -20,39 +22,55 @@ constexpr int kMostAttempts = 40;
 constexpr std::uint32_t kMostRepeats = 12;
 
 /// Whether the rule has a say in what its column may hold, before any other field is known.
-bool shapes_field(const Demand& demand) { return demand.is_of_one_field() && demand.rule->timing == plan::Timing::row; }
+bool shapes_field(const Demand& demand) {
+  return demand.is_of_one_field() && demand.rule->timing == plan::Timing::row;
+}
 
 /// Whether any expression of the plan reads the column as a number.
 bool is_computed_with(const plan::Plan& plan, TableId table, ColumnId column, spec::Reach reach) {
   bool found = false;
   for (const plan::Rule& rule : plan.rules) {
     for_each_node_of(rule, [&](const Expression& node) {
-      found |= node.op == Expression::Op::column && node.type == spec::Type::number && node.column.column == column &&
-               node.column.reach == reach && plan.spec.shares_rows(node.column.table, table);
+      found |= node.op == Expression::Op::column && node.type == spec::Type::number &&
+               node.column.column == column && node.column.reach == reach &&
+               plan.spec.shares_rows(node.column.table, table);
     });
   }
   return found;
 }
 
+bool is_control(const spec::Spec& spec, const spec::Table& table) {
+  return std::ranges::any_of(
+      std::span(spec.layouts[table.layout].structure.states).subspan(1), [&](const auto& state) {
+        return state.role == spec::Structure::Role::control && state.table == table.base;
+      });
+}
+
 }  // namespace
 
-RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers, Mode mode,
-                   const AmountLimits& limits)
-    : logic(claims, plan, table), plan_(plan), is_computed_(logic.by_column.size()), opposed_(opposed_amounts(plan, table)) {
+RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers,
+                   Mode mode, const AmountLimits& limits)
+    : logic(claims, plan, table),
+      plan_(plan),
+      is_computed_(logic.by_column.size()),
+      opposed_(opposed_amounts(plan, table)) {
   std::vector<bool> waits(is_computed_.size());
   for (const Demand& demand : logic.demands) {
     if (!demand.rule->source->expected) continue;
     is_computed_[demand.rule->columns[0]] = true;
     if (demand.rule->timing != plan::Timing::row) waits[demand.rule->columns[0]] = true;
   }
-  for (ColumnId column = 0; column < is_computed_.size(); ++column) add_source(column, samplers, mode, limits);
+  for (ColumnId column = 0; column < is_computed_.size(); ++column)
+    add_source(column, samplers, mode, limits);
   for (const Demand& demand : logic.demands) {
     const auto reads = [&](const std::vector<bool>& flags) {
       return std::ranges::any_of(demand.columns, [&](ColumnId id) { return flags[id]; });
     };
-    const bool is_settled = shapes_field(demand) && demand.claim->variables.size() == 1 && !reads(is_computed_) &&
+    const bool is_settled = shapes_field(demand) && demand.claim->variables.size() == 1 &&
+                            !reads(is_computed_) &&
                             logic.columns_of(demand.claim) == demand.columns;
-    if (demand.rule->timing == plan::Timing::row && !is_settled) (reads(waits) ? after_totals_ : joint_).push_back(&demand);
+    if (demand.rule->timing == plan::Timing::row && !is_settled)
+      (reads(waits) ? after_totals_ : joint_).push_back(&demand);
   }
 }
 
@@ -63,20 +81,42 @@ void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const Amou
   const spec::Framing& framing = plan_.spec.layouts[table.layout].framing;
   const logic::Variable text = logic.row.variable(id);
   plan::Demands own;
-  std::ranges::copy_if(logic.by_column[id], std::back_inserter(own), [](auto* each) { return shapes_field(*each); });
+  std::ranges::copy_if(logic.by_column[id], std::back_inserter(own),
+                       [](auto* each) { return shapes_field(*each); });
 
-  std::vector<Claim> wishes;
-  if (column.span.width > 0) wishes.push_back(claims.length(text, {0, column.span.width / read::units_of("0", framing)}));
-  if (!table.field_counts.empty() && table.field_counts[id]) wishes.push_back(logic.row.matches(id, R"(\d+)"));
+  std::vector<Claim> wishes{logic.row.matches(id, samplers.repertoire())};
+  // What the solver cannot see into is better not relied on.
+  for (const logic::Variable variable : claims.all(claims_of(own))->variables) {
+    if (variable != text) wishes.push_back(claims.length(variable, {0, 0}));
+  }
+  if (column.span.width > 0)
+    wishes.push_back(claims.length(text, {0, column.span.width / read::units_of("0", framing)}));
+  if (!table.field_counts.empty() && table.field_counts[id])
+    wishes.push_back(logic.row.matches(id, R"(\d+)"));
   if (column.is_number() || is_computed_with(plan_, logic.row.table(), id, spec::Reach::own)) {
     constexpr std::uint32_t kLongestNumber = 18;
-    wishes.push_back(claims.length(text, {0, std::max(kLongestNumber, std::min(column.span.width, 30U))}));
-    wishes.push_back(claims.negation(logic.row.matches(id, fmt::format(R"(.*[{}]\d{{7}}.*)", column.number.decimal_mark))));
+    wishes.push_back(
+        claims.length(text, {0, std::max(kLongestNumber, std::min(column.span.width, 30U))}));
+    wishes.push_back(claims.negation(
+        logic.row.matches(id, fmt::format(R"(.*[{}]\d{{7}}.*)", column.number.decimal_mark))));
   }
   if (const auto limit = limits.find({table.base, id}); limit != limits.end()) {
-    wishes.push_back(claims.all({number_compares(claims, text, column.number, Expression::kLess | Expression::kEqual, limit->second),
-                                 number_compares(claims, text, column.number, Expression::kGreater | Expression::kEqual, -limit->second)}));
-    if (!column.number.whole) wishes.push_back(claims.negation(logic.row.matches(id, fmt::format(R"(.*[{}]\d{{3}}.*)", column.number.decimal_mark))));
+    wishes.push_back(
+        claims.all({number_compares(claims, text, column.number,
+                                    Expression::kLess | Expression::kEqual, limit->second),
+                    number_compares(claims, text, column.number,
+                                    Expression::kGreater | Expression::kEqual, -limit->second)}));
+    if (!column.number.whole)
+      wishes.push_back(claims.negation(
+          logic.row.matches(id, fmt::format(R"(.*[{}]\d{{3}}.*)", column.number.decimal_mark))));
+  }
+  if (is_control(plan_.spec, table)) {
+    // Readers rightly take headers and trailers for lines that start with their marker.
+    wishes.push_back(logic.row.matches(id, ".*"));
+    const Names marker = absl::StrSplit(table.starts_with, framing.separator);
+    if (column.span.width == 0 && id + 1 == marker.size() && logic.by_column[id].empty() &&
+        !marker[id].empty())
+      wishes.push_back(logic.row.matches(id, pattern::quoted(marker[id])));
   }
   // A number that must go on rising has to start low.
   if (is_computed_with(plan_, logic.row.table(), id, spec::Reach::previous)) {
@@ -84,16 +124,22 @@ void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const Amou
   }
 
   const Claim form = logic.form_of(id);
-  const FieldSource& source = sources_.emplace_back(logic.row, id, samplers, mode, claims.all({form, claims.all(claims_of(own))}), wishes);
+  const FieldSource& source = sources_.emplace_back(
+      logic.row, id, samplers, mode, claims.all({form, claims.all(claims_of(own))}), wishes);
   if (source.may_be_blank() || source.can_be_filled() || contradiction_) return;
   const plan::Demands clash = smallest_clash(claims, form, own);
   const Place& place = clash.empty() ? column.place : clash.back()->rule->source->place;
-  contradiction_.emplace(place, fmt::format("no value of `{}` can pass {}", column.name, clash.empty() ? "its table's marker" : mention(clash, place.file)),
-                         "`flatproof lint` says more");
+  contradiction_.emplace(
+      place,
+      fmt::format("no value of `{}` can pass {}", column.name,
+                  clash.empty() ? "its table's marker" : mention(clash, place.file)),
+      "`flatproof lint` says more");
 }
 
 bool RowMaker::is_free(ColumnId column) const {
-  const auto reads = [&](const Demand* demand) { return std::ranges::count(demand->columns, column) > 0; };
+  const auto reads = [&](const Demand* demand) {
+    return std::ranges::count(demand->columns, column) > 0;
+  };
   return !is_computed_[column] && std::ranges::none_of(joint_, reads);
 }
 
@@ -121,7 +167,8 @@ bool RowMaker::complete(const Draft& draft, Random& random) {
     const std::uint32_t count = write::field_count(plan_.spec, row, id);
     if (count > kMostRepeats) return false;
     if (count == 0) row.fields[id].clear();
-    if (count == 1 && table.field_counts[id]) row.fields[id].resize(std::min(row.fields[id].find(separator), row.fields[id].size()));
+    if (count == 1 && table.field_counts[id])
+      row.fields[id].resize(std::min(row.fields[id].find(separator), row.fields[id].size()));
     for (std::uint32_t i = 0; i < count && count > 1; ++i) {
       std::string part;
       sources_[id].draw_filled(random, part);
@@ -171,14 +218,16 @@ bool RowMaker::mend(const Draft& draft, const Demand& demand, Random& random) {
   }
   std::vector<Claim> wanted = claims_of(joint_);
   wanted.insert(wanted.begin(), demand.claim);
-  for (const ColumnId id : logic.columns_of(logic.row.claims().all(wanted))) wanted.push_back(sources_[id].demanded());
+  for (const ColumnId id : logic.columns_of(logic.row.claims().all(wanted)))
+    wanted.push_back(sources_[id].demanded());
   return solve_for(draft, std::move(wanted), random);
 }
 
 bool RowMaker::steer(const Draft& draft, Claim goal, const plan::Rule* waived, Random& random) {
   std::vector<Claim> wanted{goal};
   for (const Demand& demand : logic.demands) {
-    if (demand.rule != waived && demand.rule->timing == plan::Timing::row) wanted.push_back(demand.claim);
+    if (demand.rule != waived && demand.rule->timing == plan::Timing::row)
+      wanted.push_back(demand.claim);
   }
   for (ColumnId id = 0; id < sources_.size(); ++id) wanted.push_back(logic.form_of(id));
   return solve_for(draft, std::move(wanted), random) && complete(draft, random);
@@ -189,15 +238,21 @@ bool RowMaker::solve_for(const Draft& draft, std::vector<Claim> wanted, Random& 
   Names& fields = draft.row().fields;
   const auto known = [&](logic::Variable variable) -> std::optional<std::string_view> {
     const auto field = logic.row.field_of(variable);
-    if (!field || (logic.is_own(*field) && std::ranges::count(draft.settled, field->column) == 0)) return std::nullopt;
+    if (!field || (logic.is_own(*field) && std::ranges::count(draft.settled, field->column) == 0))
+      return std::nullopt;
     const std::string_view text = scope.field(*field).text;
     return is_blank(text) ? "" : text;
   };
   const auto now = [&](logic::Variable variable) -> std::optional<std::string_view> {
     const auto field = logic.row.field_of(variable);
-    return field && logic.is_own(*field) ? std::optional<std::string_view>(fields[field->column]) : std::nullopt;
+    return field && logic.is_own(*field) ? std::optional<std::string_view>(fields[field->column])
+                                         : std::nullopt;
   };
-  const logic::Solution solution = solve(logic.row.claims(), wanted, {.known = known, .preferred = now, .random = &random});
+  const logic::Solution solution =
+      solve(logic.row.claims(), wanted,
+            {.known = known,
+             .preferred = [&](logic::Variable each) { return now(each).value_or(""); },
+             .random = &random});
   for (const auto& [variable, domain] : solution.domains) {
     const auto text = now(variable);
     if (!text || domain.holds(*text)) continue;

@@ -31,7 +31,9 @@ struct Draft {
   std::vector<ColumnId> settled{};  // the caller has filled these in
   bool starts_record = true;
 
-  [[nodiscard]] write::Row& row() const { return inner == kNone ? placed.row : placed.row.inner[inner]; }
+  [[nodiscard]] write::Row& row() const {
+    return inner == kNone ? placed.row : placed.row.inner[inner];
+  }
 };
 
 /// Makes the rows of one table. Each field is drawn from what its own rules allow, so most rows are
@@ -39,8 +41,8 @@ struct Draft {
 /// see the rule, and by nudging or drawing again where it cannot.
 class RowMaker {
  public:
-  RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers, Mode mode,
-           const AmountLimits& limits);
+  RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers,
+           Mode mode, const AmountLimits& limits);
 
   plan::TableLogic logic;
 

@@ -17,12 +17,20 @@ constexpr std::uint64_t kRowsHeldBack = 256;
 
 }  // namespace
 
-Walker::Walker(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows, Keys& keys, Random& random, Taker taker,
-               std::span<Parent> parents)
-    : workshop_(workshop), layout_(workshop.plan.spec.layouts[layout]), layout_plan_(workshop.plan.layouts[layout]),
-      rows_(rows), parents_(parents), random_(random), taker_(std::move(taker)), route_(workshop, layout, rows),
-      assembler_(workshop.plan, layout), placer_(workshop, assembler_, keys, random),
-      records_(workshop, layout, assembler_, placer_, random), marks_{mark(std::nullopt)} {}
+Walker::Walker(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows, Keys& keys,
+               Random& random, Taker taker, std::span<Parent> parents)
+    : workshop_(workshop),
+      layout_(workshop.plan.spec.layouts[layout]),
+      layout_plan_(workshop.plan.layouts[layout]),
+      rows_(rows),
+      parents_(parents),
+      random_(random),
+      taker_(std::move(taker)),
+      route_(workshop, layout, rows),
+      assembler_(workshop.plan, layout),
+      placer_(workshop, assembler_, keys, random),
+      records_(workshop, layout, assembler_, placer_, random),
+      marks_{mark(std::nullopt)} {}
 
 Walker::Mark Walker::mark(std::optional<Move> move) const {
   return {assembler_.position(), placer_.position(), progress_, move};
@@ -30,16 +38,20 @@ Walker::Mark Walker::mark(std::optional<Move> move) const {
 
 bool Walker::step() {
   const Structure::StateId state = assembler_.position().state;
-  const bool wants_more = parents_.empty() ? progress_.rows < rows_ : progress_.parents < parents_.size();
-  std::optional<Move> move = again_ ? std::exchange(again_, std::nullopt) : route_.next(state, wants_more, random_);
-  for (std::size_t depth = assembler_.position().open.size(); depth > (move ? move->kept : 0U); --depth) {
+  const bool wants_more =
+      parents_.empty() ? progress_.rows < rows_ : progress_.parents < parents_.size();
+  std::optional<Move> move =
+      again_ ? std::exchange(again_, std::nullopt) : route_.next(state, wants_more, random_);
+  for (std::size_t depth = assembler_.position().open.size(); depth > (move ? move->kept : 0U);
+       --depth) {
     const std::optional<Obstacle> obstacle = settle_group();
     if (!obstacle) {
       assembler_.close_group();
       marks_.pop_back();
       continue;
     }
-    move = ++marks_.back().extra_rows <= kMostExtraRows ? route_.staying_in(state, depth, random_) : std::nullopt;
+    move = ++marks_.back().extra_rows <= kMostExtraRows ? route_.staying_in(state, depth, random_)
+                                                        : std::nullopt;
     if (move) break;
     set_back(*obstacle);
     return true;
@@ -71,7 +83,9 @@ std::optional<Obstacle> Walker::add(Move move) {
   } else if (parents_.empty()) {
     obstacle = records_.add(before, rows_ - std::min(rows_, progress_.rows), nullptr);
   } else {
-    obstacle = progress_.parents < parents_.size() ? records_.add(before, kRowsHeldBack, &parents_[progress_.parents++]) : Obstacle{next.table};
+    obstacle = progress_.parents < parents_.size()
+                   ? records_.add(before, kRowsHeldBack, &parents_[progress_.parents++])
+                   : Obstacle{next.table};
   }
   if (next.role != Structure::Role::control) progress_.rows += at.rows - rows_before;
   return obstacle;
@@ -82,22 +96,28 @@ std::optional<Obstacle> Walker::settle_group() {
   const std::size_t depth = assembler_.position().open.size();
   // An amount inside a smaller group with sums of its own is settled.
   const auto is_settled = [&](const PlacedRow* placed) {
-    return std::ranges::any_of(std::span(layout_.structure.states[placed->row.state].groups).subspan(depth), [&](spec::GroupId group) {
-      const std::uint32_t extent = layout_plan_.extent_of_group[group];
-      return extent != kNone && std::ranges::any_of(layout_plan_.extents[extent].totals, [](auto* total) { return total->value.has_value(); });
-    });
+    return std::ranges::any_of(
+        std::span(layout_.structure.states[placed->row.state].groups).subspan(depth),
+        [&](spec::GroupId group) {
+          const std::uint32_t extent = layout_plan_.extent_of_group[group];
+          return extent != kNone &&
+                 std::ranges::any_of(layout_plan_.extents[extent].totals,
+                                     [](auto* total) { return total->value.has_value(); });
+        });
   };
   for (int balanced = 0; const auto failure = assembler_.settle(); ++balanced) {
     std::vector<PlacedRow*> rows = assembler_.rows_from(marks_.back().assembler.rows + 1);
     std::erase_if(rows, is_settled);
-    const Imbalance imbalance{*failure->rule, *failure->row, rows, [&]() -> auto& { return *failure->totals; }};
-    if (balanced == kMostBalanced || failure->rule->source->expected || !balance(workshop_, assembler_, imbalance, random_))
+    const auto totals = [&]() -> const compose::Totals& { return *failure->totals; };
+    if (balanced == kMostBalanced || failure->rule->source->expected ||
+        !balance(workshop_, assembler_, {*failure->rule, *failure->row, rows, totals}, random_))
       return Obstacle{failure->rule->table, failure->rule};
   }
   const PlacedRow* last = nullptr;
   for (const auto& [placed, rule] : assembler_.position().open.back().waiting) {
     if (!rule->source->expected || std::exchange(last, placed) == placed) continue;
-    const plan::Demand* demand = workshop_.maker(placed->row.table).failing({workshop_.plan, *placed}, true);
+    const plan::Demand* demand =
+        workshop_.maker(placed->row.table).failing({workshop_.plan, *placed}, true);
     if (demand != nullptr) return Obstacle{placed->row.table, demand->rule};
   }
   return std::nullopt;
@@ -106,7 +126,8 @@ std::optional<Obstacle> Walker::settle_group() {
 void Walker::set_back(const Obstacle& obstacle) {
   while (++marks_.back().setbacks > kTriesForAGroup && marks_.size() > 1) marks_.pop_back();
   Mark& mark = marks_.back();
-  if (mark.setbacks > kTriesForTheFile || ++setbacks_in_a_row_ > kMostSetbacksInARow) give_up(obstacle);
+  if (mark.setbacks > kTriesForTheFile || ++setbacks_in_a_row_ > kMostSetbacksInARow)
+    give_up(obstacle);
   assembler_.rewind(mark.assembler);
   placer_.rewind(mark.placer);
   progress_ = mark.progress;
@@ -122,14 +143,23 @@ void Walker::give_up(const Obstacle& obstacle) const {
     RowMaker& maker = workshop_.maker(plan::rows_table(spec, obstacle.table));
     const Place& place = obstacle.rule->source->place;
     if (const auto clash = maker.logic.clash_of_whole_row())
-      throw Error(place, fmt::format("no {} row can pass {}", table.name, mention(*clash, place.file)), "`flatproof lint` says more");
-    throw Error(place, fmt::format("found no way to make {} that pass {}", size, mention(*obstacle.rule, place.file)),
-                obstacle.key.empty() ? "it may clash with other rules, or leave no room for so many rows" : "it has too few distinct values");
+      throw Error(
+          place, fmt::format("no row of `{}` can pass {}", table.name, mention(*clash, place.file)),
+          "`flatproof lint` says more");
+    throw Error(place,
+                fmt::format("found no way to make {} that pass {}", size,
+                            mention(*obstacle.rule, place.file)),
+                obstacle.key.empty()
+                    ? "it may clash with other rules, or leave no room for so many rows"
+                    : "it has too few distinct values");
   }
   if (!obstacle.key.empty())
-    throw Error(spec.record->place, fmt::format("found too few distinct keys for {}", size), "ask for fewer rows");
-  if (const auto& contradiction = workshop_.maker(obstacle.table).contradiction()) throw Error(*contradiction);
-  throw Error(table.place, fmt::format("found no way to make a row that is read as `{}`", table.name),
+    throw Error(spec.record->place, fmt::format("found too few distinct keys for {}", size),
+                "ask for fewer rows");
+  if (const auto& contradiction = workshop_.maker(obstacle.table).contradiction())
+    throw Error(*contradiction);
+  throw Error(table.place,
+              fmt::format("found no way to make a row that is read as `{}`", table.name),
               "its marker may clash with its rules, or with another table's");
 }
 

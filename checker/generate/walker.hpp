@@ -14,8 +14,8 @@ class Walker {
   using Taker = std::function<void(const write::Row&)>;
 
   /// `rows` counts those that are in records. With `parents`, there is a record for each.
-  Walker(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows, Keys& keys, Random& random, Taker taker,
-         std::span<Parent> parents = {});
+  Walker(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows, Keys& keys, Random& random,
+         Taker taker, std::span<Parent> parents = {});
 
   /// False once the file is whole. Throws `Error` if it finds no way to satisfy a rule.
   bool step();

@@ -8,7 +8,8 @@ Workshop::Workshop(const plan::Plan& of, Mode how, std::uint64_t rows)
     : plan(of), mode(how), most_rows(rows), makers_(of.tables.size()) {
   constexpr std::uint64_t kInnerRowsEach = 8;
   const bool has_inner = std::ranges::any_of(plan.spec.tables, &spec::Table::is_embedded);
-  limits_ = amount_limits(plan, (rows + 4) * (has_inner || plan.spec.layouts.size() > 1 ? kInnerRowsEach : 1));
+  limits_ = amount_limits(
+      plan, (rows + 4) * (has_inner || plan.spec.layouts.size() > 1 ? kInnerRowsEach : 1));
   for (spec::LayoutId id = 0; id < plan.spec.layouts.size(); ++id) {
     writers.emplace_back(plan.spec, id);
     samplers_.emplace_back(plan.spec.layouts[id].framing);
@@ -17,7 +18,8 @@ Workshop::Workshop(const plan::Plan& of, Mode how, std::uint64_t rows)
 
 RowMaker& Workshop::maker(TableId table) {
   if (!makers_[table]) {
-    makers_[table] = std::make_unique<RowMaker>(claims, plan, table, samplers_[plan.spec.table(table).layout], mode, limits_);
+    makers_[table] = std::make_unique<RowMaker>(
+        claims, plan, table, samplers_[plan.spec.table(table).layout], mode, limits_);
   }
   return *makers_[table];
 }

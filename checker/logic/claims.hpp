@@ -1,8 +1,9 @@
-// What rules demand, as logic. A variable stands for a text, most often a field's. An atom says that
-// the text is in a regular language, or has a length; claims join atoms by `all` and `any`.
+// What rules demand, as logic. A variable stands for a text, most often a field's. An atom says
+// that the text is in a regular language, or has a length; claims join atoms by `all` and `any`.
 //
-// What cannot be put that way becomes a variable of its own, about which nothing else is known. That
-// only adds solutions, so "there is none" is always a proof, and a solution is only a candidate.
+// What cannot be put that way becomes a variable of its own, about which nothing else is known.
+// That only adds solutions, so "there is none" is always a proof, and a solution is only a
+// candidate.
 #pragma once
 
 #include <deque>
@@ -64,8 +65,8 @@ class Claims {
     std::string name;
     Language universe;
   };
-  using Key = std::tuple<Term::Kind, Language, std::uint32_t, std::uint32_t, std::vector<Claim>,
-                         Variable>;
+  using Key =
+      std::tuple<Term::Kind, Language, std::uint32_t, std::uint32_t, std::vector<Claim>, Variable>;
 
   Claim intern(Term term);
   Claim join(Term::Kind kind, const std::vector<Claim>& parts);

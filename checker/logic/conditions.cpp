@@ -75,13 +75,15 @@ class Translator {
     };
     const Claim unknown = any_has(&Doubts::unknown);
     const Claim blank = any_has(&Doubts::blank);
-    return {unknown, claims_.all({blank, claims_.negation(unknown)}),
-            claims_.all({any_has(&Doubts::failed), claims_.negation(claims_.any({unknown, blank}))})};
+    return {
+        unknown, claims_.all({blank, claims_.negation(unknown)}),
+        claims_.all({any_has(&Doubts::failed), claims_.negation(claims_.any({unknown, blank}))})};
   }
 
   Doubts find_doubts(const Expression& node) {
     if (const auto value = spec::constant_value(node, scratch_))
-      return {claims_.no(), claims_.truth(value->state() == spec::Value::State::blank), claims_.truth(value->failed())};
+      return {claims_.no(), claims_.truth(value->state() == spec::Value::State::blank),
+              claims_.truth(value->failed())};
     if (node.op == Op::column) return doubts_of_field(node);
     if (node.aggregate && (node.aggregate->value || node.aggregate->where))
       return {claims_.no(), claims_.no(), claims_.unknown("fails " + row_.name_of(node))};
@@ -96,10 +98,13 @@ class Translator {
         for (const Expression& operand : node.operands) parts.push_back(is_known(operand));
         return claims_.all(parts);
       }();
-      const Claim gives_blank = node.operands[0].type == Type::text ? is_blank(node.operands[0]) : claims_.no();
+      const Claim gives_blank =
+          node.operands[0].type == Type::text ? is_blank(node.operands[0]) : claims_.no();
       // Spaces are blank to some of these functions, and wrong to others.
-      const Claim is_blank_result = claims_.all({gives_blank, claims_.unknown("blank " + row_.name_of(node))});
-      each.push_back(only_if(are_known, {claims_.no(), is_blank_result, claims_.unknown("fails " + row_.name_of(node))}));
+      const Claim is_blank_result =
+          claims_.all({gives_blank, claims_.unknown("blank " + row_.name_of(node))});
+      each.push_back(only_if(are_known, {claims_.no(), is_blank_result,
+                                         claims_.unknown("fails " + row_.name_of(node))}));
     }
     if (node.op == Op::all || node.op == Op::any)
       return only_if(claims_.negation(is(node.op == Op::any, node)), worst(each));
@@ -109,18 +114,21 @@ class Translator {
   Doubts doubts_of_choice(const Expression& node) {
     const Claim first = takes_first(node);
     const std::size_t skipped = node.op == Op::choose ? 1 : 0;
-    const Doubts chosen = worst({only_if(first, doubts(node.operands[skipped])),
-                                 only_if(claims_.negation(first), doubts(node.operands[skipped + 1]))});
+    const Doubts chosen =
+        worst({only_if(first, doubts(node.operands[skipped])),
+               only_if(claims_.negation(first), doubts(node.operands[skipped + 1]))});
     if (node.op == Op::coalesce) return chosen;
     const Doubts condition = doubts(node.operands[0]);
     const Claim is_decided = claims_.negation(claims_.any({condition.unknown, condition.failed}));
-    return worst({{condition.unknown, claims_.no(), condition.failed}, only_if(is_decided, chosen)});
+    return worst(
+        {{condition.unknown, claims_.no(), condition.failed}, only_if(is_decided, chosen)});
   }
 
   Claim takes_first(const Expression& choice) {
     const Expression& first = choice.operands[0];
     if (choice.op == Op::choose) return is(true, first);
-    const Claim is_empty = first.type == Type::text ? claims_.all({is_known(first), is_blank(first)}) : claims_.no();
+    const Claim is_empty =
+        first.type == Type::text ? claims_.all({is_known(first), is_blank(first)}) : claims_.no();
     return claims_.negation(claims_.any({doubts(first).blank, is_empty}));
   }
 
@@ -128,11 +136,12 @@ class Translator {
   [[nodiscard]] bool has_one_spelling(const spec::ColumnRef& ref) const {
     const spec::Spec& spec = row_.spec();
     return ref.reach == spec::Reach::own ||
-           std::ranges::all_of(spec.table(spec.table(ref.table).base).variants, [&](spec::TableId id) {
-             const auto& columns = spec.table(id).columns;
-             return ref.column >= columns.size() ||
-                    spelling_of(columns[ref.column]) == spelling_of(row_.column_of(ref));
-           });
+           std::ranges::all_of(
+               spec.table(spec.table(ref.table).base).variants, [&](spec::TableId id) {
+                 const auto& columns = spec.table(id).columns;
+                 return ref.column >= columns.size() ||
+                        spelling_of(columns[ref.column]) == spelling_of(row_.column_of(ref));
+               });
   }
 
   [[nodiscard]] bool is_plain_field(const Expression& node) const {
@@ -146,16 +155,20 @@ class Translator {
     const spec::Column& column = row_.column_of(node.column);
     Claim is_valid = claims_.unknown("valid " + row_.name_of(node));
     if (is_plain_field(node)) {
-      is_valid = type == Type::date ? is_date(claims_, text, column.date)
-                 : claims_.matches(text, type == Type::number ? number_pattern(column.number) : kBooleanPattern);
+      is_valid = type == Type::date
+                     ? is_date(claims_, text, column.date)
+                     : claims_.matches(text, type == Type::number ? number_pattern(column.number)
+                                                                  : kBooleanPattern);
     }
-    Doubts found{claims_.all({claims_.length(text, {1}), claims_.negation(is_valid)}), claims_.no(), claims_.no()};
+    Doubts found{claims_.all({claims_.length(text, {1}), claims_.negation(is_valid)}), claims_.no(),
+                 claims_.no()};
     if (node.type != Type::text) found.blank = claims_.length(text, {0, 0});
     if (node.type == Type::number) {
       // No shorter number overflows, and every one with so many digits before its point does.
       const Claim surely = claims_.matches(text, R"([+-]?[1-9]\d{39}.*)");
-      found.failed = claims_.all({claims_.any({surely, claims_.unknown("overflows " + row_.name_of(node))}),
-                                  is_valid, claims_.length(text, {Decimal::kMaxScale + 1})});
+      found.failed =
+          claims_.all({claims_.any({surely, claims_.unknown("overflows " + row_.name_of(node))}),
+                       is_valid, claims_.length(text, {Decimal::kMaxScale + 1})});
     }
     return found;
   }
@@ -167,7 +180,8 @@ class Translator {
   }
 
   Claim find_truth(const Expression& node) {
-    if (const auto value = spec::constant_value(node, scratch_)) return claims_.truth(value->is_true());
+    if (const auto value = spec::constant_value(node, scratch_))
+      return claims_.truth(value->is_true());
     const auto& operands = node.operands;
     switch (node.op) {
       case Op::column:
@@ -192,7 +206,8 @@ class Translator {
     }
   }
 
-  Claim of_chosen(const Expression& choice, const std::function<Claim(const Expression&)>& claim_of) {
+  Claim of_chosen(const Expression& choice,
+                  const std::function<Claim(const Expression&)>& claim_of) {
     const auto options = std::span(choice.operands).last(2);
     return claims_.choice(takes_first(choice), claim_of(options[0]), claim_of(options[1]));
   }
@@ -200,9 +215,10 @@ class Translator {
   Claim finds_text(const Expression& node) {
     const auto wanted = spec::constant_value(node.operands[1], scratch_);
     if (!wanted || !wanted->known()) return claims_.unknown(row_.name_of(node));
-    return matches(node.operands[0],
-                   fmt::format("(?s){}{}{}", is_call(node, "starts_with") ? "" : ".*",
-                               pattern::quoted(wanted->text()), is_call(node, "ends_with") ? "" : ".*"));
+    return matches(
+        node.operands[0],
+        fmt::format("(?s){}{}{}", is_call(node, "starts_with") ? "" : ".*",
+                    pattern::quoted(wanted->text()), is_call(node, "ends_with") ? "" : ".*"));
   }
 
   /// Unlike other truths, this one is false where it is not known.
@@ -213,7 +229,8 @@ class Translator {
       if (option.op == Op::literal && option.type == Type::text) {
         texts.push_back(option.text);
       } else {
-        parts.push_back(claims_.all({compares(subject, Expression::kEqual, option), is_known(option)}));
+        parts.push_back(
+            claims_.all({compares(subject, Expression::kEqual, option), is_known(option)}));
       }
     }
     std::ranges::sort(texts);
@@ -234,14 +251,17 @@ class Translator {
     const auto value = spec::constant_value(node, scratch_);
     const bool is_small = value && value->known() && value->number().scale == 0 &&
                           value->number().units >= 0 && value->number().units < 1000;
-    return is_small ? std::optional(static_cast<std::uint32_t>(value->number().units)) : std::nullopt;
+    return is_small ? std::optional(static_cast<std::uint32_t>(value->number().units))
+                    : std::nullopt;
   }
 
   Claim is_in(const Expression& text, Language language, const std::string& name) {
     if (text.op == Op::column) return claims_.in(row_.variable(text.column), language, name);
     if (text.op == Op::choose || text.op == Op::coalesce)
-      return of_chosen(text, [&](const Expression& chosen) { return is_in(chosen, language, name); });
-    if (language != nullptr && text.op == Op::literal) return claims_.truth(language->matches(text.text));
+      return of_chosen(text,
+                       [&](const Expression& chosen) { return is_in(chosen, language, name); });
+    if (language != nullptr && text.op == Op::literal)
+      return claims_.truth(language->matches(text.text));
     if (language != nullptr && (is_call(text, "left") || is_call(text, "part"))) {
       const auto first = is_call(text, "left") ? 1 : small_count(text.operands[1]);
       const auto last = small_count(text.operands.back());
@@ -268,7 +288,8 @@ class Translator {
     }
     if (left.type == Type::boolean) return compares_truths(truth(left), outcomes, truth(right));
     if (const auto bound = spec::constant_value(right, scratch_); bound && bound->known()) {
-      if (left.type == Type::text) return matches(left, text_order_pattern(outcomes, bound->text()));
+      if (left.type == Type::text)
+        return matches(left, text_order_pattern(outcomes, bound->text()));
       return compares(left, outcomes, bound->number());
     }
     if (const auto bound = spec::constant_value(left, scratch_); bound && bound->known())
@@ -287,28 +308,36 @@ class Translator {
 
   Claim compares_truths(Claim left, unsigned outcomes, Claim right) {
     const auto wants = [&](unsigned outcome) { return claims_.truth((outcomes & outcome) != 0); };
-    return claims_.choice(left, claims_.choice(right, wants(Expression::kEqual), wants(Expression::kGreater)),
-                          claims_.choice(right, wants(Expression::kLess), wants(Expression::kEqual)));
+    return claims_.choice(
+        left, claims_.choice(right, wants(Expression::kEqual), wants(Expression::kGreater)),
+        claims_.choice(right, wants(Expression::kLess), wants(Expression::kEqual)));
   }
 
   Claim compares(const Expression& node, unsigned outcomes, const Decimal& bound) {
     if (const auto value = spec::constant_value(node, scratch_); value && value->known()) {
-      const unsigned not_less = value->number() == bound ? Expression::kEqual : Expression::kGreater;
-      return claims_.truth((outcomes & (value->number() < bound ? Expression::kLess : not_less)) != 0);
+      const unsigned not_less =
+          value->number() == bound ? Expression::kEqual : Expression::kGreater;
+      return claims_.truth((outcomes & (value->number() < bound ? Expression::kLess : not_less)) !=
+                           0);
     }
     if (is_plain_field(node)) {
       const spec::Column& column = row_.column_of(node.column);
       const Variable text = row_.variable(node.column);
-      if (node.type == Type::number) return number_compares(claims_, text, column.number, outcomes, bound);
-      if (column.date) return date_compares(claims_, text, *column.date, outcomes, static_cast<Moment>(bound.units));
+      if (node.type == Type::number)
+        return number_compares(claims_, text, column.number, outcomes, bound);
+      if (column.date)
+        return date_compares(claims_, text, *column.date, outcomes,
+                             static_cast<Moment>(bound.units));
     }
     if (is_call(node, "length") && node.operands[0].op == Op::column && bound.scale == 0 &&
         bound.units >= 0 && bound.units < spec::kLongestRow) {
-      return has_length(row_.variable(node.operands[0].column), outcomes, static_cast<std::uint32_t>(bound.units));
+      return has_length(row_.variable(node.operands[0].column), outcomes,
+                        static_cast<std::uint32_t>(bound.units));
     }
-    const bool counts = node.op == Op::row_number || node.op == Op::sequence || is_call(node, "length") ||
-                        (node.aggregate && !node.aggregate->value);
-    return number_compares(claims_, stand_in(row_.name_of(node), counts ? R"(\d+)" : R"(-?\d+(?:\.\d+)?)"),
+    const bool counts = node.op == Op::row_number || node.op == Op::sequence ||
+                        is_call(node, "length") || (node.aggregate && !node.aggregate->value);
+    return number_compares(claims_,
+                           stand_in(row_.name_of(node), counts ? R"(\d+)" : R"(-?\d+(?:\.\d+)?)"),
                            {}, outcomes, bound);
   }
 
@@ -317,7 +346,8 @@ class Translator {
       return (outcomes & outcome) != 0 ? claims_.length(text, lengths) : claims_.no();
     };
     return claims_.any({bound > 0 ? part(Expression::kLess, {0, bound - 1}) : claims_.no(),
-                        part(Expression::kEqual, {bound, bound}), part(Expression::kGreater, {bound + 1})});
+                        part(Expression::kEqual, {bound, bound}),
+                        part(Expression::kGreater, {bound + 1})});
   }
 
   Meaning& row_;
@@ -329,7 +359,9 @@ class Translator {
 
 }  // namespace
 
-Claim is_true(Meaning& row, const Expression& condition) { return Translator(row).is(true, condition); }
+Claim is_true(Meaning& row, const Expression& condition) {
+  return Translator(row).is(true, condition);
+}
 
 Claim passes(Meaning& row, const Expression& condition) {
   Translator translator(row);

@@ -1,5 +1,5 @@
-// Conditions as claims. They follow `spec/evaluate.cpp`, where a value is known, or failed, blank or
-// unknown; a test holds the two together.
+// Conditions as claims. They follow `spec/evaluate.cpp`, where a value is known, or failed, blank
+// or unknown; a test holds the two together.
 #pragma once
 
 #include "logic/meaning.hpp"

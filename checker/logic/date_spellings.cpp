@@ -77,13 +77,15 @@ std::string part_pattern(const Part& part, const Box& box) {
   if (part.unit == Unit::month_name) return month_names(range);
   if (box.leap_years_only && slot_of(part.unit) == kYear) {
     const std::string fourth = "(?:0[48]|[2468][048]|[13579][26])";
-    return part.unit == Unit::year ? any_of({R"(\d\d)" + fourth, fourth + "00"}) : any_of({fourth, "00"});
+    return part.unit == Unit::year ? any_of({R"(\d\d)" + fourth, fourth + "00"})
+                                   : any_of({fourth, "00"});
   }
   if (part.unit == Unit::short_year) {
     return any_of({digits({std::max(range.least, 1969) - 1900, range.most - 1900}, 2),
                    digits({range.least - 2000, std::min(range.most, 2068) - 2000}, 2)});
   }
-  return part.least == part.most ? digits(range, part.most) : any_of({digits(range, 1), digits(range, 2)});
+  return part.least == part.most ? digits(range, part.most)
+                                 : any_of({digits(range, 1), digits(range, 2)});
 }
 
 bool has(const DateFormat& format, Unit unit) {
@@ -98,7 +100,8 @@ bool is_regular(const DateFormat& format) {
     if (const auto slot = slot_of(parts[i].unit); slot && ++uses[*slot] > 1) return false;
     if (parts[i].least == parts[i].most || i + 1 == parts.size()) continue;
     const Part& next = parts[i + 1];
-    if (next.unit == Unit::literal ? is_digit(next.literal) : next.unit != Unit::month_name) return false;
+    if (next.unit == Unit::literal ? is_digit(next.literal) : next.unit != Unit::month_name)
+      return false;
   }
   return !has(format, Unit::day_of_year) || uses[kMonth] == 0;
 }
@@ -114,7 +117,8 @@ std::string pattern_of(const DateFormat& format, const std::vector<Box>& boxes) 
     }
     bool holds_rest = true;
     for (std::size_t slot = 0; slot < kAbsent.size(); ++slot) {
-      holds_rest &= is_spelled[slot] || (box.slots[slot].least <= kAbsent[slot] && kAbsent[slot] <= box.slots[slot].most);
+      holds_rest &= is_spelled[slot] || (box.slots[slot].least <= kAbsent[slot] &&
+                                         kAbsent[slot] <= box.slots[slot].most);
     }
     if (holds_rest) options.push_back(pattern);
   }
@@ -146,9 +150,10 @@ Claim is_date(Claims& claims, Variable text, const std::optional<DateFormat>& fo
   const std::string name = "date " + (format ? format->pattern() : "");
   const auto make = [&]() -> std::optional<pattern::Automaton> {
     if (format && !is_regular(*format)) return std::nullopt;
-    const std::string iso_tail = R"((?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)";
-    return *claims.languages.matching(format ? real_dates(*format)
-                                             : real_dates(DateFormat("YYYY-MM-DDTHH:MM")) + iso_tail);
+    const std::string iso_tail =
+        R"((?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)";
+    return *claims.languages.matching(
+        format ? real_dates(*format) : real_dates(DateFormat("YYYY-MM-DDTHH:MM")) + iso_tail);
   };
   return claims.in(text, claims.languages.named(name, make), name);
 }
@@ -156,19 +161,25 @@ Claim is_date(Claims& claims, Variable text, const std::optional<DateFormat>& fo
 Claim date_compares(Claims& claims, Variable text, const DateFormat& format, unsigned outcomes,
                     Moment bound) {
   if (!is_regular(format)) {
-    return claims.in(text, nullptr, fmt::format("date {} {} {}", format.pattern(), outcomes, bound));
+    return claims.in(text, nullptr,
+                     fmt::format("date {} {} {}", format.pattern(), outcomes, bound));
   }
   const CalendarDay day = calendar_day(bound);
   const bool counts_days = has(format, Unit::day_of_year);
-  const std::array<unsigned, 6> figures{static_cast<unsigned>(day.year), counts_days ? 1 : day.month,
-                                        counts_days ? day.day_of_year : day.day, day.second_of_day / 3600,
-                                        day.second_of_day / 60 % 60, day.second_of_day % 60};
+  const std::array<unsigned, 6> figures{static_cast<unsigned>(day.year),
+                                        counts_days ? 1 : day.month,
+                                        counts_days ? day.day_of_year : day.day,
+                                        day.second_of_day / 3600,
+                                        day.second_of_day / 60 % 60,
+                                        day.second_of_day % 60};
   std::vector<Box> boxes;
   Box same;
   for (std::size_t slot = 0; slot < figures.size(); ++slot) {
     const auto figure = static_cast<int>(figures[slot]);
-    if ((outcomes & spec::Expression::kLess) != 0) boxes.emplace_back(same).slots[slot].most = figure - 1;
-    if ((outcomes & spec::Expression::kGreater) != 0) boxes.emplace_back(same).slots[slot].least = figure + 1;
+    if ((outcomes & spec::Expression::kLess) != 0)
+      boxes.emplace_back(same).slots[slot].most = figure - 1;
+    if ((outcomes & spec::Expression::kGreater) != 0)
+      boxes.emplace_back(same).slots[slot].least = figure + 1;
     same.slots[slot] = {figure, figure};
   }
   if ((outcomes & spec::Expression::kEqual) != 0) boxes.push_back(same);

@@ -26,9 +26,10 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
   const spec::Table& table = spec_.table(ref.table);
   std::string name = "`" + to_lower(column.name) + "`";
   if (ref.reach == Reach::own && naming_ == Naming::by_position) {
-    return column.span.width == 0 ? fmt::format("field {}", ref.column)
-                                  : fmt::format("at {} {} {}", column.span.offset, column.span.width,
-                                                static_cast<int>(column.padding));
+    return column.span.width == 0
+               ? fmt::format("field {}", ref.column)
+               : fmt::format("at {} {} {}", column.span.offset, column.span.width,
+                             static_cast<int>(column.padding));
   }
   if (naming_ == Naming::as_enclosing) return to_lower(spec_.table(table.base).name) + "." + name;
   if (ref.reach == Reach::enclosing || (table.is_variant && ref.table != table_))
@@ -37,8 +38,8 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
 }
 
 Variable Meaning::variable(const spec::ColumnRef& ref) {
-  static const std::string blank_or_filled = fmt::format(
-      R"((?:[{0}]*[^{0}\x{{D800}}-\x{{DFFF}}][^\x{{D800}}-\x{{DFFF}}]*)?)", kSpaces);
+  static const std::string blank_or_filled =
+      fmt::format(R"((?:[{0}]*[^{0}\x{{D800}}-\x{{DFFF}}][^\x{{D800}}-\x{{DFFF}}]*)?)", kSpaces);
   const Variable made = claims_.variable(name_of(ref), claims_.languages.matching(blank_or_filled));
   fields_.try_emplace(made, ref);
   return made;
@@ -58,27 +59,35 @@ Claim Meaning::can_be_written(ColumnId id) {
   if (table.origin == spec::Origin::json || (!is_fixed && framing.quote)) return claims_.yes();
 
   Names forbidden;
-  const auto forbid = [&](const std::string& text) { forbidden.push_back(".*" + pattern::quoted(text) + ".*"); };
+  const auto forbid = [&](const std::string& text) {
+    forbidden.push_back(".*" + pattern::quoted(text) + ".*");
+  };
   if (!framing.escape) {
     if (framing.line_end == spec::LineEnd::custom) forbid(framing.custom_line_end);
     forbidden.emplace_back(R"(.*[\r\n].*)");
-    const bool is_several = column.takes_rest || (id < table.field_counts.size() && table.field_counts[id]);
+    const bool is_several =
+        column.takes_rest || (id < table.field_counts.size() && table.field_counts[id]);
     if (!is_fixed && !is_several) forbid(framing.separator);
   }
   const bool strips_both = is_fixed ? column.padding == Padding::both : framing.trims;
   if (strips_both || (is_fixed && column.padding == Padding::after)) forbidden.emplace_back(".* ");
   if (strips_both || (is_fixed && column.padding == Padding::before)) forbidden.emplace_back(" .*");
-  const Claim is_safe = forbidden.empty() ? claims_.yes()
-      : claims_.negation(matches(id, fmt::format("(?s){}", fmt::join(forbidden, "|"))));
+  const Claim is_safe =
+      forbidden.empty()
+          ? claims_.yes()
+          : claims_.negation(matches(id, fmt::format("(?s){}", fmt::join(forbidden, "|"))));
   if (!is_fixed) return is_safe;
 
   const std::uint32_t width = column.span.width;
   const auto within = [&](std::uint32_t bytes) {
     const std::string name = fmt::format("{} bytes", bytes);
-    return claims_.in(variable(id), claims_.languages.named(name, [&] { return pattern::within_bytes(bytes); }), name);
+    return claims_.in(variable(id),
+                      claims_.languages.named(name, [&] { return pattern::within_bytes(bytes); }),
+                      name);
   };
   const bool counts_bytes = framing.units == spec::Units::bytes && framing.encoding == "utf-8";
-  const Claim is_full = counts_bytes ? claims_.negation(within(width - 1)) : claims_.length(variable(id), {width});
+  const Claim is_full =
+      counts_bytes ? claims_.negation(within(width - 1)) : claims_.length(variable(id), {width});
   return claims_.all({is_safe, claims_.length(variable(id), {0, width}),
                       counts_bytes ? within(width) : claims_.yes(),
                       column.padding == Padding::none ? unless_blank(id, is_full) : claims_.yes()});
@@ -99,13 +108,15 @@ Claim Meaning::has_prefix() {
       add(id, starts[id], id + 1 < starts.size() && !table.columns[id].takes_rest);
     return claims_.all(parts);
   }
-  const std::string_view marker = is_ascii(table.starts_with) ? table.starts_with : std::string_view();
+  const std::string_view marker =
+      is_ascii(table.starts_with) ? table.starts_with : std::string_view();
   for (ColumnId id = 0; id < table.columns.size(); ++id) {
     const spec::Column& column = table.columns[id];
     if (column.absent || column.span.offset >= marker.size()) continue;
     const std::string_view start = marker.substr(column.span.offset, column.span.width);
     add(id, start, column.span.end() <= marker.size());
-    if (column.padding == Padding::before && start[0] != ' ' && framing.units == spec::Units::characters)
+    if (column.padding == Padding::before && start[0] != ' ' &&
+        framing.units == spec::Units::characters)
       parts.push_back(claims_.length(variable(id), {column.span.width}));
   }
   return claims_.all(parts);
@@ -122,7 +133,8 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
                                  static_cast<int>(expression.type),
                                  static_cast<int>(expression.checked_as), expression.outcomes);
   if (expression.op == spec::Expression::Op::literal) {
-    name += fmt::format("{} {}:{}", to_string(expression.number), expression.text.size(), expression.text);
+    name += fmt::format("{} {}:{}", to_string(expression.number), expression.text.size(),
+                        expression.text);
   } else if (expression.op == spec::Expression::Op::column) {
     name += name_of(expression.column);
     if (expression.type != spec::Type::text || expression.checked_as != spec::Type::text)

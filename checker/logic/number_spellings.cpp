@@ -12,7 +12,9 @@ namespace {
 
 using spec::Expression;
 
-int order_of(auto left, auto right) { return static_cast<int>(left > right) - static_cast<int>(left < right); }
+int order_of(auto left, auto right) {
+  return static_cast<int>(left > right) - static_cast<int>(left < right);
+}
 
 /// Reads a number from the left, and keeps only what decides how it compares with a bound.
 class Comparer {
@@ -26,8 +28,10 @@ class Comparer {
 
     bool operator==(const Progress&) const = default;
     template <typename Hash>
-    friend Hash AbslHashValue(Hash hash, const Progress& at) {  // NOLINT(readability-identifier-naming)
-      return Hash::combine(std::move(hash), at.negative, at.nonzero, at.in_fraction, at.digits, at.order);
+    friend Hash AbslHashValue(Hash hash,
+                              const Progress& at) {  // NOLINT(readability-identifier-naming)
+      return Hash::combine(std::move(hash), at.negative, at.nonzero, at.in_fraction, at.digits,
+                           at.order);
     }
   };
 
@@ -36,7 +40,8 @@ class Comparer {
     // The point moves right, past the places that the text only implies.
     const std::string size = to_string(abs(bound));
     const std::size_t point = std::min(size.find('.'), size.size());
-    fraction_ = size.substr(std::min(point + 1, size.size())) + std::string(format.implied_places, '0');
+    fraction_ =
+        size.substr(std::min(point + 1, size.size())) + std::string(format.implied_places, '0');
     whole_ = size.substr(0, point) + fraction_.substr(0, format.implied_places);
     whole_.erase(0, whole_.find_first_not_of('0'));
     fraction_.erase(0, format.implied_places).erase(fraction_.find_last_not_of('0') + 1);
@@ -82,14 +87,15 @@ class Comparer {
 }  // namespace
 
 std::string number_pattern(const NumberFormat& format) {
-  const std::string whole = format.thousands_mark == '\0'
-                                ? R"(\d+)"
-                                : fmt::format(R"((?:\d+|\d{{1,3}}(?:[{}]\d{{3}})+))", format.thousands_mark);
+  const std::string whole =
+      format.thousands_mark == '\0'
+          ? R"(\d+)"
+          : fmt::format(R"((?:\d+|\d{{1,3}}(?:[{}]\d{{3}})+))", format.thousands_mark);
   const std::string plain =
       format.whole ? whole : fmt::format(R"((?:{0}|(?:{0})?[{1}]\d+))", whole, format.decimal_mark);
-  const std::string punched =
-      fmt::format("(?:{})?{}[{}]", whole,
-                  format.whole ? "" : fmt::format(R"((?:[{}]\d*)?)", format.decimal_mark), kPunches);
+  const std::string punched = fmt::format(
+      "(?:{})?{}[{}]", whole,
+      format.whole ? "" : fmt::format(R"((?:[{}]\d*)?)", format.decimal_mark), kPunches);
   const auto allows = [&](Sign sign) { return format.sign == sign || format.sign == Sign::any; };
   std::string pattern = (allows(Sign::leading) ? "[+-]?" : "") + plain;
   if (allows(Sign::trailing)) pattern += "|" + plain + "[+-]";
@@ -104,7 +110,8 @@ Claim number_compares(Claims& claims, Variable text, const NumberFormat& format,
                                        format.decimal_mark, punches, outcomes, to_string(bound));
   const auto make = [&] {
     const Comparer comparer(format, bound);
-    const std::string_view alphabet = punches ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
+    const std::string_view alphabet =
+        punches ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
     const auto expand = [&](const Comparer::Progress& at, auto go) {
       for (const char c : alphabet) {
         go(to_byte(c), comparer.after(at, c));

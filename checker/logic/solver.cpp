@@ -63,8 +63,10 @@ class Solver {
 
   bool narrow(const Term& atom) {
     const Variable variable = atom.variables[0];
-    if (const auto text = options_.known ? options_.known(variable) : std::nullopt) return is_true_of(atom, *text);
-    Domain& domain = domains_.try_emplace(variable, Domain{claims_.universe(variable)}).first->second;
+    if (const auto text = options_.known ? options_.known(variable) : std::nullopt)
+      return is_true_of(atom, *text);
+    Domain& domain =
+        domains_.try_emplace(variable, Domain{claims_.universe(variable)}).first->second;
     Domain smaller = domain;
     if (atom.kind == Kind::length) {
       smaller.lengths = {std::max(domain.lengths.least, atom.lengths.least),
@@ -72,7 +74,8 @@ class Solver {
     } else if (domain.lengths.most == 0) {
       return is_true_of(atom, "");
     } else {
-      smaller.language = claims_.languages.narrowed(domain.language, atom.language, atom.kind == Kind::in);
+      smaller.language =
+          claims_.languages.narrowed(domain.language, atom.language, atom.kind == Kind::in);
     }
     if (smaller == domain) return true;
     if (!claims_.languages.has_text(smaller.language, smaller.lengths)) return false;
@@ -98,7 +101,8 @@ class Solver {
     if (depth > kDeepestChoice) throw pattern::TooHard{};
     std::vector<Claim> parts = agenda->choice->parts;
     if (options_.random != nullptr) options_.random->shuffle(parts);
-    if (options_.preferred) std::ranges::stable_partition(parts, [&](Claim part) { return suits_preferences(*part); });
+    if (options_.preferred)
+      std::ranges::stable_partition(parts, [&](Claim part) { return suits_preferences(*part); });
     Culprits all(agenda->choice->variables.begin(), agenda->choice->variables.end());
     const std::size_t start = trail_.size();
     for (const Claim& part : parts) {
@@ -114,7 +118,8 @@ class Solver {
       all.merge(culprits);
       // The later parts need not go over the same ground.
       const bool is_atom = part->parts.empty();
-      const Claim opposite = is_atom && fits && &part != &parts.back() ? claims_.negation(part) : nullptr;
+      const Claim opposite =
+          is_atom && fits && &part != &parts.back() ? claims_.negation(part) : nullptr;
       if (opposite != nullptr && opposite->kind != Kind::any && !narrow(*opposite)) break;
     }
     undo_to(start);

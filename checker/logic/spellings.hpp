@@ -1,5 +1,6 @@
 // The texts that are numbers, dates and booleans, as regular languages. Tests hold each to the
-// parser that the engine uses. `outcomes` is a mask of `Expression::kLess`, `kEqual` and `kGreater`.
+// parser that the engine uses. `outcomes` is a mask of `Expression::kLess`, `kEqual` and
+// `kGreater`.
 #pragma once
 
 #include <optional>

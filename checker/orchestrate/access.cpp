@@ -13,16 +13,19 @@ using Way = Access::Way;
 std::optional<std::uint32_t> count_at(const Step& call, std::size_t index) {
   if (index >= call.operands.size()) return std::nullopt;
   const Step& operand = call.operands[index];
-  if (find_step(operand, [](const Step& each) { return each.kind != Step::Kind::number && each.kind != Step::Kind::call; }) != nullptr)
+  if (find_step(operand, [](const Step& each) {
+        return each.kind != Step::Kind::number && each.kind != Step::Kind::call;
+      }) != nullptr)
     return std::nullopt;
   const Result count = run(operand, {CsvFormat(), spec::Framing(), {}});
-  const bool is_count = count.kind == Result::Kind::number && count.number.scale == 0 && count.number.units >= 0 &&
-                        count.number.units <= spec::kLongestRow;
+  const bool is_count = count.kind == Result::Kind::number && count.number.scale == 0 &&
+                        count.number.units >= 0 && count.number.units <= spec::kLongestRow;
   return is_count ? std::optional(static_cast<std::uint32_t>(count.number.units)) : std::nullopt;
 }
 
 std::optional<std::string> text_at(const Step& call, std::size_t index) {
-  const bool is_text = index < call.operands.size() && call.operands[index].kind == Step::Kind::text;
+  const bool is_text =
+      index < call.operands.size() && call.operands[index].kind == Step::Kind::text;
   return is_text ? std::optional(call.operands[index].name) : std::nullopt;
 }
 
@@ -58,8 +61,10 @@ Access access_of(const Step& step) {
   if (step.kind == Step::Kind::field) return {Way::written, step.source};
   if (step.kind == Step::Kind::item) return {Way::line, step.source};
   if (step.kind != Step::Kind::call) return {};
-  if (step.name == "firstLine" || step.name == "lastLine") return {Way::line, step.source + ".toString()"};
-  if (step.name == "fromLine" && step.operands.size() > 1) return {access_of(step.operands[1]).way, step.source};
+  if (step.name == "firstLine" || step.name == "lastLine")
+    return {Way::line, step.source + ".toString()"};
+  if (step.name == "fromLine" && step.operands.size() > 1)
+    return {access_of(step.operands[1]).way, step.source};
   Access access = access_of(step.operands[0]);
   if (access.way == Way::line) {
     take_from_line(access, step);
@@ -75,13 +80,14 @@ Access access_of(const Step& step) {
   return access;
 }
 
-std::string right_expression(const spec::Spec& spec, spec::TableId table, spec::ColumnId id, const std::string& item,
-                             bool as_number, bool by_name) {
+std::string right_expression(const spec::Spec& spec, spec::TableId table, spec::ColumnId id,
+                             const std::string& item, bool as_number, bool by_name) {
   const spec::Framing& framing = spec.layout_of(table).framing;
   const spec::Column& column = spec.table(table).columns[id];
   std::string text = item;
   if (framing.format == spec::Format::fixed) {
-    if (framing.loose_padding || framing.line_end_in_length) text += fmt::format(".rightPad({})", spec.table(table).row_length);
+    if (framing.loose_padding || framing.line_end_in_length)
+      text += fmt::format(".rightPad({})", spec.table(table).row_length);
     text += fmt::format(".substring({}, {}).trim()", column.span.offset, column.span.end());
   } else {
     const char* suffix = framing.loose_padding ? "WithDefault" : "";
@@ -92,14 +98,17 @@ std::string right_expression(const spec::Spec& spec, spec::TableId table, spec::
   }
   if (!as_number) return text;
   text += ".toNumber()";
-  return column.number.implied_places == 0 ? text : text + " / 1" + std::string(column.number.implied_places, '0');
+  return column.number.implied_places == 0
+             ? text
+             : text + " / 1" + std::string(column.number.implied_places, '0');
 }
 
 std::string right_padding(const spec::Column& column, const std::string& value) {
   const std::uint32_t width = column.span.width;
   // A number that is too long must not be cut to fit.
   const std::string cut = column.is_number() ? value : fmt::format("{}.truncate({})", value, width);
-  return fmt::format("{0}.{1}Pad({2} - {0}.length(){3})", cut, column.padding == spec::Padding::after ? "right" : "left", width,
+  return fmt::format("{0}.{1}Pad({2} - {0}.length(){3})", cut,
+                     column.padding == spec::Padding::after ? "right" : "left", width,
                      column.padding == spec::Padding::none ? ", \"0\"" : "");
 }
 

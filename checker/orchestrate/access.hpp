@@ -29,8 +29,9 @@ struct Access {
 [[nodiscard]] Access access_of(const Step& step);
 
 /// An expression that reads a column as its layout means it. `item` spells the line or the row.
-[[nodiscard]] std::string right_expression(const spec::Spec& spec, spec::TableId table, spec::ColumnId column,
-                                           const std::string& item, bool as_number, bool by_name);
+[[nodiscard]] std::string right_expression(const spec::Spec& spec, spec::TableId table,
+                                           spec::ColumnId column, const std::string& item,
+                                           bool as_number, bool by_name);
 
 /// One that writes `value` out at the column's width.
 [[nodiscard]] std::string right_padding(const spec::Column& column, const std::string& value);

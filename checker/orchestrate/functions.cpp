@@ -31,14 +31,18 @@ struct Call {
   const World& world;
   std::vector<Result> operands;
 
-  [[noreturn]] void refuse() const { throw Unverified{fmt::format("{}() on such operands", step.name)}; }
+  [[noreturn]] void refuse() const {
+    throw Unverified{fmt::format("{}() on such operands", step.name)};
+  }
 
   Result& as(Kind kind, std::size_t index) {
     if (index >= operands.size() || operands[index].kind != kind) refuse();
     return operands[index];
   }
   std::string_view text(std::size_t index = 0) {
-    return index < operands.size() && operands[index].kind == Kind::item ? world.item : as(Kind::text, index).text;
+    return index < operands.size() && operands[index].kind == Kind::item
+               ? world.item
+               : as(Kind::text, index).text;
   }
   Decimal number(std::size_t index) { return as(Kind::number, index).number; }
   std::size_t count(std::size_t index) {
@@ -51,15 +55,18 @@ struct Call {
   /// Text whose positions matter.
   std::string_view measured() {
     if (std::ranges::any_of(text(), [](char c) { return to_byte(c) >= 0xF0; }))
-      throw Unverified{"whether a character beyond U+FFFF, such as an emoji, counts as one position or two"};
+      throw Unverified{
+          "whether a character beyond U+FFFF, such as an emoji, counts as one position or two"};
     return text();
   }
 };
 
 Result substring(Call& call) {
   const std::string_view text = call.measured();
-  if (call.count(2) > count_characters(text)) throw Unverified{"what substring() does with an end past the end of the line"};
-  if (call.count(1) > call.count(2)) throw Unverified{"what substring() does with a start after its end"};
+  if (call.count(2) > count_characters(text))
+    throw Unverified{"what substring() does with an end past the end of the line"};
+  if (call.count(1) > call.count(2))
+    throw Unverified{"what substring() does with a start after its end"};
   const std::string_view start = first_characters(text, call.count(2));
   return text_of(start.substr(first_characters(start, call.count(1)).size()));
 }
@@ -72,27 +79,33 @@ Result trimmed(std::string_view text) {
 
 Result to_number(std::string_view text, const Step& step) {
   const Decimal number = parse_number(text);
-  if (!number.exact()) throw Thrown{fmt::format("{}() throws on {}", step.name, is_blank(text) ? "a blank" : "text that is not a plain number")};
+  if (!number.exact())
+    throw Thrown{fmt::format("{}() throws on {}", step.name,
+                             is_blank(text) ? "a blank" : "text that is not a plain number")};
   return number_of(number);
 }
 
 Result to_truth(std::string_view text, const Step& step) {
   if (text == "true" || text == "false") return truth_of(text == "true");
   if (parse_boolean(text)) throw Unverified{"whether a boolean may be 1, 0 or in capitals"};
-  throw Thrown{fmt::format("{}() throws on {}", step.name, is_blank(text) ? "a blank" : "text that is not a boolean")};
+  throw Thrown{fmt::format("{}() throws on {}", step.name,
+                           is_blank(text) ? "a blank" : "text that is not a boolean")};
 }
 
 /// The argument is how many characters are added, not the final width.
 std::string padding(Call& call) {
   std::string added;
-  for (std::size_t left = call.count(1); left > 0; --left) added += call.operands.size() > 2 ? call.text(2) : " ";
+  for (std::size_t left = call.count(1); left > 0; --left)
+    added += call.operands.size() > 2 ? call.text(2) : " ";
   return added;
 }
 
 /// Adjacent separators count as one.
 Result split(Call& call) {
   if (call.text(1).empty()) call.refuse();
-  return {.kind = Kind::list, .list = absl::StrSplit(std::string(call.text()), std::string(call.text(1)), absl::SkipEmpty())};
+  return {.kind = Kind::list,
+          .list = absl::StrSplit(std::string(call.text()), std::string(call.text(1)),
+                                 absl::SkipEmpty())};
 }
 
 Result element(Call& call) {
@@ -103,16 +116,23 @@ Result element(Call& call) {
 
 Result column_value(Call& call) {
   const bool is_item = call.operands[0].kind == Kind::item;
-  const World other{call.world.format, call.world.framing, call.world.names, is_item ? std::string_view() : call.as(Kind::csv_row, 0).text};
+  const World other{call.world.format, call.world.framing, call.world.names,
+                    is_item ? std::string_view() : call.as(Kind::csv_row, 0).text};
   const std::string& name = call.step.name;
   const Names& names = call.world.names;
   const bool goes_by_index = name.find("AtIndex") != std::string::npos;
-  const std::size_t index = goes_by_index ? call.count(1) : static_cast<std::size_t>(std::ranges::find(names, call.text(1)) - names.begin());
-  if (!goes_by_index && index == names.size()) throw Thrown{fmt::format("the CSV has no column named {}", toml_string(call.text(1)))};
+  const std::size_t index =
+      goes_by_index
+          ? call.count(1)
+          : static_cast<std::size_t>(std::ranges::find(names, call.text(1)) - names.begin());
+  if (!goes_by_index && index == names.size())
+    throw Thrown{fmt::format("the CSV has no column named {}", toml_string(call.text(1)))};
   const read::PlainRow& row = (is_item ? call.world : other).csv_row();
   const std::string_view text = index < row.fields.size() ? row.value(index) : "";
-  if (text.empty() && name.ends_with("WithDefault") && call.operands.size() > 2) return call.operands[2];
-  if (index >= row.fields.size()) throw Thrown{fmt::format("the row has only {}", counted(row.fields.size(), "field"))};
+  if (text.empty() && name.ends_with("WithDefault") && call.operands.size() > 2)
+    return call.operands[2];
+  if (index >= row.fields.size())
+    throw Thrown{fmt::format("the row has only {}", counted(row.fields.size(), "field"))};
   if (name.starts_with("number")) return to_number(text, call.step);
   return name.starts_with("boolean") ? to_truth(text, call.step) : text_of(text);
 }
@@ -129,7 +149,8 @@ void drop(std::vector<Lines>& lines, std::size_t count, bool from_end, bool whol
 Result end_line(Call& call, bool is_last) {
   Result& text = call.as(Kind::lines, 0);
   if (call.world.file == nullptr) return {Kind::item};
-  if (text.lines.empty()) throw Unverified{fmt::format("what {}() gives for an empty file", call.step.name)};
+  if (text.lines.empty())
+    throw Unverified{fmt::format("what {}() gives for an empty file", call.step.name)};
   return text_of((is_last ? text.lines.back() : text.lines.front()).text);
 }
 
@@ -155,8 +176,9 @@ Result as_string(Call& call) {
 
 Result compare(Call& call) {
   const bool are_texts = call.operands[0].kind == Kind::text || call.operands[0].kind == Kind::item;
-  const std::strong_ordering order = are_texts ? call.text(0) <=> call.text(1)
-                                               : call.operands[0].number <=> call.as(call.operands[0].kind, 1).number;
+  const std::strong_ordering order =
+      are_texts ? call.text(0) <=> call.text(1)
+                : call.operands[0].number <=> call.as(call.operands[0].kind, 1).number;
   const std::string& symbol = call.step.name;
   if (std::is_eq(order)) return truth_of(symbol.ends_with('=') && symbol != "!=");
   return truth_of(symbol == "!=" || symbol[0] == (std::is_lt(order) ? '<' : '>'));
@@ -227,11 +249,14 @@ Function function_named(std::string_view name) {
   };
   // clang-format on
   if (const auto entry = table.find(name); entry != table.end()) return entry->second;
-  if (const auto entry = text_functions().find(name); entry != text_functions().end()) return entry->second;
+  if (const auto entry = text_functions().find(name); entry != text_functions().end())
+    return entry->second;
   for (const std::string_view ending : {"WithDefault", "AtIndex"}) {
     if (name.ends_with(ending)) name.remove_suffix(ending.size());
   }
-  return name == "columnValue" || name == "numberColumnValue" || name == "booleanColumnValue" ? column_value : nullptr;
+  return name == "columnValue" || name == "numberColumnValue" || name == "booleanColumnValue"
+             ? column_value
+             : nullptr;
 }
 
 Result value_of(const Step& step, const World& world) {
@@ -247,7 +272,8 @@ Result value_of(const Step& step, const World& world) {
     case Step::Kind::field:
       return text_of(world.item);
     case Step::Kind::file:
-      return {.kind = Kind::lines, .lines = world.file != nullptr ? world.file->lines() : std::vector<Lines>()};
+      return {.kind = Kind::lines,
+              .lines = world.file != nullptr ? world.file->lines() : std::vector<Lines>()};
     default:
       break;
   }
@@ -262,7 +288,8 @@ Result value_of(const Step& step, const World& world) {
 }  // namespace
 
 bool is_out_of_the_way(std::string_view mark) {
-  return mark.empty() || (to_byte(mark[0]) < ' ' && mark.find_first_of("\t\r\n") == std::string_view::npos);
+  return mark.empty() ||
+         (to_byte(mark[0]) < ' ' && mark.find_first_of("\t\r\n") == std::string_view::npos);
 }
 
 spec::Framing CsvFormat::framing() const {
@@ -294,7 +321,8 @@ Result run(const Step& step, const World& world) {
 
 const Step* find_unmodelled(const Step& step) {
   return find_step(step, [](const Step& each) {
-    return each.kind == Step::Kind::unmodelled || (each.kind == Step::Kind::call && function_named(each.name) == nullptr);
+    return each.kind == Step::Kind::unmodelled ||
+           (each.kind == Step::Kind::call && function_named(each.name) == nullptr);
   });
 }
 

@@ -28,7 +28,17 @@ struct CsvFormat {
 [[nodiscard]] bool is_out_of_the_way(std::string_view mark);
 
 struct Result {
-  enum class Kind : std::uint8_t { text, number, truth, list, item, csv_row, lines, thrown, unverified };
+  enum class Kind : std::uint8_t {
+    text,
+    number,
+    truth,
+    list,
+    item,
+    csv_row,
+    lines,
+    thrown,
+    unverified
+  };
 
   Kind kind = Kind::text;
   std::string text{};  // or why it threw, or what is unverified; those hold no data

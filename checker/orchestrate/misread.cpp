@@ -15,7 +15,9 @@ using Kind = Result::Kind;
 /// Whether the result is the field. Nothing if the field has no value to compare with.
 std::optional<bool> agrees(const Result& result, const Reading& reading, const spec::Field& field) {
   if (is_blank(field.text) && reading.access.has_default && result.has_value()) return true;
-  if (result.kind == Kind::text) return result.text == field.text || (reading.access.trims && trim(result.text) == trim(field.text));
+  if (result.kind == Kind::text)
+    return result.text == field.text ||
+           (reading.access.trims && trim(result.text) == trim(field.text));
   if (result.kind == Kind::list) return std::nullopt;
   const bool is_truth = result.kind == Kind::truth;
   if (is_truth && !reading.access.gives_truth) return std::nullopt;
@@ -23,27 +25,40 @@ std::optional<bool> agrees(const Result& result, const Reading& reading, const s
   return result.has_value() && value.known() && value.number() == result.number;
 }
 
-const Code& cause(const Reader& reader, const Reading& reading, const Sighting& row, const spec::Column& column) {
+const Code& cause(const Reader& reader, const Reading& reading, const Sighting& row,
+                  const spec::Column& column) {
   const Access& access = reading.access;
   const spec::Framing& framing = row.spec.layouts[0].framing;
   const bool counts_bytes = framing.units == spec::Units::bytes && !is_ascii(row.world.item);
-  const bool is_elsewhere = access.span.offset != column.span.offset || access.span.width != column.span.width ||
+  const bool is_elsewhere = access.span.offset != column.span.offset ||
+                            access.span.width != column.span.width ||
                             access.span.end() > count_characters(row.world.item) + access.padded_by;
   if (access.way == Way::slice && (is_elsewhere || counts_bytes)) return codes::kOffByOne;
   if (access.way == Way::split) {
-    const bool has_marks = row.world.item.find_first_of(std::string{framing.quote.value_or('\n'), framing.escape.value_or('\n')}) != std::string_view::npos;
-    if (row.has_empty_field || has_marks) return row.has_empty_field ? codes::kCollapsedField : codes::kEscapeMisread;
+    const bool has_marks =
+        row.world.item.find_first_of(std::string{
+            framing.quote.value_or('\n'), framing.escape.value_or('\n')}) != std::string_view::npos;
+    if (row.has_empty_field || has_marks)
+      return row.has_empty_field ? codes::kCollapsedField : codes::kEscapeMisread;
   }
-  if (access.goes_through_csv() && reader.framing.separator != framing.separator) return codes::kWrongSeparator;
-  if (access.goes_through_csv() && has_disputed_mark(reader, framing, row.world.item)) return codes::kEscapeMisread;
+  if (access.goes_through_csv() && reader.framing.separator != framing.separator)
+    return codes::kWrongSeparator;
+  if (access.goes_through_csv() && has_disputed_mark(reader, framing, row.world.item))
+    return codes::kEscapeMisread;
   return codes::kReaderMismatch;
 }
 
-Message help_for(const Code& code, const Reader& reader, const Reading& reading, const Sighting& row) {
+Message help_for(const Code& code, const Reader& reader, const Reading& reading,
+                 const Sighting& row) {
   if (&code == &codes::kWrongSeparator)
-    return Message("give the CSV Format the separator {}", toml_string(row.spec.layouts[0].framing.separator));
+    return Message("give the CSV Format the separator {}",
+                   toml_string(row.spec.layouts[0].framing.separator));
   if (&code == &codes::kEscapeMisread && reading.access.goes_through_csv())
-    return Message("the CSV Format's quote or escape is not the layout's; `flatproof show --orchestrate` prints one that is");
+    return Message(
+        "the CSV Format's quote or escape is not the layout's; `flatproof show --orchestrate` "
+        "prints one that is");
+  if (&code == &codes::kReaderThrows && reading.access.gives_number)
+    return Message("test the text with isNumber() before converting it");
   const std::string right = corrected(row.spec, reader, row.table, reading);
   return right == reading.step.source ? Message() : Message("read it with {}", right);
 }
@@ -51,14 +66,19 @@ Message help_for(const Code& code, const Reader& reader, const Reading& reading,
 }  // namespace
 
 bool has_disputed_mark(const Reader& reader, const spec::Framing& framing, std::string_view line) {
-  const auto has = [&](std::optional<char> mark) { return mark && line.find(*mark) != std::string_view::npos; };
+  const auto has = [&](std::optional<char> mark) {
+    return mark && line.find(*mark) != std::string_view::npos;
+  };
   const spec::Framing& theirs = reader.framing;
-  const bool has_doubled_quote = framing.quote && line.find(std::string(2, *framing.quote)) != std::string_view::npos;
+  const bool has_doubled_quote =
+      framing.quote && line.find(std::string(2, *framing.quote)) != std::string_view::npos;
   return (theirs.quote != framing.quote && (has(theirs.quote) || has(framing.quote))) ||
-         (theirs.escape != framing.escape && (has(theirs.escape) || has(framing.escape) || has_doubled_quote));
+         (theirs.escape != framing.escape &&
+          (has(theirs.escape) || has(framing.escape) || has_doubled_quote));
 }
 
-std::optional<Misread> compare(const Reader& reader, const Reading& reading, const Sighting& row, const spec::Field& field, Wording* wording) {
+std::optional<Misread> compare(const Reader& reader, const Reading& reading, const Sighting& row,
+                               const spec::Field& field, Wording* wording) {
   const spec::Column& column = *field.column;
   // A value that is not of its type has a finding of its own.
   if (value_of(field, type_of(column)).state() == spec::Value::State::unknown) return std::nullopt;
@@ -72,10 +92,14 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
       return theirs && theirs != ours && field.text.find(*theirs) != std::string_view::npos;
     };
     const spec::Framing& framing = row.spec.layouts[0].framing;
-    if (!reading.access.goes_through_csv() || !(holds(framing.escape, reader.framing.escape) || holds(framing.quote, reader.framing.quote)))
+    if (!reading.access.goes_through_csv() || !(holds(framing.escape, reader.framing.escape) ||
+                                                holds(framing.quote, reader.framing.quote)))
       return std::nullopt;
     return say(codes::kEscapeMisread, Severity::warning, [&] {
-      return Message("{} holds the CSV Format's quote or escape, and Workday does not document what becomes of it here", column.name);
+      return Message(
+          "{} holds the CSV Format's quote or escape, and Workday does not document what becomes "
+          "of it here",
+          column.name);
     });
   }
 
@@ -87,34 +111,46 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
                [&] { return Message("the reading of {} rests on {}", column.name, result.text); });
   }
   if (result.kind == Kind::thrown) {
-    return say(is_plain ? codes::kReaderThrows : code, Severity::error,
-               [&] { return Message("the reader would fail on {}: {}", column.name, result.text); });
+    return say(is_plain ? codes::kReaderThrows : code, Severity::error, [&] {
+      return Message("the reader would fail on {}: {}", column.name, result.text);
+    });
   }
-  const bool keeps_padding = is_plain && result.kind == Kind::text && trim(result.text) == trim(field.text);
+  const bool keeps_padding =
+      is_plain && result.kind == Kind::text && trim(result.text) == trim(field.text);
   return say(code, keeps_padding ? Severity::warning : Severity::error, [&] {
     if (keeps_padding) return Message("the reader would keep the spaces that pad {}", column.name);
     // What it picks up may be a neighbour's.
     const bool is_secret = row.spec.layouts[0].has_sensitive && !row.is_made_up;
     const Datum got(result.kind == Kind::text ? result.text : to_string(result.number), is_secret);
     const spec::Value value = value_of(field, spec::Type::number);
-    const Datum meant(result.kind == Kind::number && value.known() ? to_string(value.number()) : field.text, is_secret && column.sensitive);
+    const Datum meant(
+        result.kind == Kind::number && value.known() ? to_string(value.number()) : field.text,
+        is_secret && column.sensitive);
     return Message("the reader would read {} as `{}`, not `{}`", column.name, got, meant);
   });
 }
 
-std::string corrected(const spec::Spec& spec, const Reader& reader, spec::TableId table, const Reading& reading) {
+std::string corrected(const spec::Spec& spec, const Reader& reader, spec::TableId table,
+                      const Reading& reading) {
   const Access& access = reading.access;
   const spec::Layout& layout = spec.layouts[0];
-  const bool by_name = access.way == Way::name && reader.format.columns.empty() && reader.format.header_row && layout.framing.header_row;
+  const bool by_name = access.way == Way::name && reader.format.columns.empty() &&
+                       reader.format.header_row && layout.framing.header_row;
   const bool keeps_item = !access.item.empty() && access.way != Way::written;
   const bool is_required = std::ranges::any_of(spec.rules, [&](const spec::Rule& rule) {
-    return rule.table == table && !rule.when && (rule.expected ? !rule.may_be_blank : equal_ignoring_case(rule.check.scalar, "REQUIRED")) &&
-           std::ranges::any_of(rule.columns, [&](auto& name) { return spec.table(table).find_column(name.scalar) == reading.column; });
+    return rule.table == table && !rule.when &&
+           (rule.expected ? !rule.may_be_blank
+                          : equal_ignoring_case(rule.check.scalar, "REQUIRED")) &&
+           std::ranges::any_of(rule.columns, [&](auto& name) {
+             return spec.table(table).find_column(name.scalar) == reading.column;
+           });
   });
   const NumberFormat& format = spec.table(table).columns[reading.column].number;
-  const bool is_plain = format.decimal_mark == '.' && format.thousands_mark == '\0' && (format.sign == Sign::leading || format.sign == Sign::none);
-  return right_expression(spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
-                          access.gives_number && is_plain && (is_required || access.way == Way::slice), by_name);
+  const bool is_plain = format.decimal_mark == '.' && format.thousands_mark == '\0' &&
+                        (format.sign == Sign::leading || format.sign == Sign::none);
+  return right_expression(
+      spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
+      access.gives_number && is_plain && (is_required || access.way == Way::slice), by_name);
 }
 
 }  // namespace flatproof::orchestrate

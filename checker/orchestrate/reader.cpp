@@ -14,28 +14,40 @@ using spec::Node;
 CsvFormat read_format(const Node& node) {
   node.allow_only({"separator", "quote", "escape", "header_row", "columns"});
   CsvFormat format{.header_row = node.flag("header_row"), .place = node.place};
-  for (const auto& [key, mark] : {std::pair("separator", &format.separator), {"quote", &format.quote}, {"escape", &format.escape}}) {
+  for (const auto& [key, mark] : {std::pair("separator", &format.separator),
+                                  {"quote", &format.quote},
+                                  {"escape", &format.escape}}) {
     const Node* entry = node.find(key);
     if (entry == nullptr) continue;
-    *mark = entry->text() == "\\t" || equal_ignoring_case(entry->scalar, "tab") ? "\t" : entry->scalar;
-    if (count_characters(*mark) > 1 || (mark->empty() && mark == &format.separator) || *mark == "\n" || *mark == "\r")
+    *mark =
+        entry->text() == "\\t" || equal_ignoring_case(entry->scalar, "tab") ? "\t" : entry->scalar;
+    if (count_characters(*mark) > 1 || (mark->empty() && mark == &format.separator) ||
+        *mark == "\n" || *mark == "\r")
       entry->fail(fmt::format("a CSV Format's `{}` is one character, and no line end", key));
   }
   if (format.separator == format.quote || format.separator == format.escape)
-    node.fail("the separator is also the quote or the escape", "give each a character of its own", Error::Kind::clash);
+    node.fail("the separator is also the quote or the escape", "give each a character of its own",
+              Error::Kind::clash);
   for (const Node& column : node.list_at("columns")) {
     if (column.kind == Node::Kind::table) column.allow_only({"name", "required"});
-    format.columns.push_back(column.kind == Node::Kind::table ? column.get("name").name() : column.name());
+    format.columns.push_back(column.kind == Node::Kind::table ? column.get("name").name()
+                                                              : column.name());
   }
   return format;
 }
 
 /// With a CSV Format and no expressions, each column is taken to be read from its own place.
-std::vector<Reading> implied_readings(const spec::Spec& spec, spec::TableId table, const CsvFormat& format) {
-  const bool by_name = format.header_row && format.columns.empty() && spec.layouts[0].framing.header_row;
+std::vector<Reading> implied_readings(const spec::Spec& spec, spec::TableId table,
+                                      const CsvFormat& format) {
+  const bool by_name =
+      format.header_row && format.columns.empty() && spec.layouts[0].framing.header_row;
   std::vector<Reading> readings;
-  for (spec::ColumnId id = 0; id < spec.table(table).columns.size() && !spec.table(table).is_regrouped(); ++id) {
-    Step step = parse(Node::of_text(right_expression(spec, table, id, "data.EachRow.item", false, by_name), format.place), nullptr);
+  for (spec::ColumnId id = 0;
+       id < spec.table(table).columns.size() && !spec.table(table).is_regrouped(); ++id) {
+    Step step =
+        parse(Node::of_text(right_expression(spec, table, id, "data.EachRow.item", false, by_name),
+                            format.place),
+              nullptr);
     readings.push_back({id, step, access_of(step), true});
   }
   return readings;
@@ -45,18 +57,22 @@ std::vector<Reading> implied_readings(const spec::Spec& spec, spec::TableId tabl
 
 bool Reading::can_be_compared() const {
   const bool pads = step.is_call("leftPad") || step.is_call("rightPad");
-  return access.way != Access::Way::written && !pads && find_call(step, "upperCase") == nullptr && find_unmodelled(step) == nullptr;
+  return access.way != Access::Way::written && !pads && find_call(step, "upperCase") == nullptr &&
+         find_unmodelled(step) == nullptr;
 }
 
-Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes) : place(spec.reader->place), readings(spec.tables.size()) {
+Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
+    : place(spec.reader->place), readings(spec.tables.size()) {
   const Node& node = *spec.reader;
   node.allow_only({"csv_format", "columns", "values", "rows", "filter", "continue_on"});
   const Node* named = node.find("values");
-  for (const Node& value : named != nullptr ? named->entries() : std::span<const Node>()) values.push_back(parse(value, named));
+  for (const Node& value : named != nullptr ? named->entries() : std::span<const Node>())
+    values.push_back(parse(value, named));
   if (const Node* entry = node.find("rows")) rows = parse(*entry, named);
   if (const Node* entry = node.find("filter")) filter = parse(*entry, named);
   if (const Node* entry = node.find("continue_on")) {
-    for (const Node& condition : entry->one_or_list()) continue_on.push_back(parse(condition, named));
+    for (const Node& condition : entry->one_or_list())
+      continue_on.push_back(parse(condition, named));
   }
 
   const Node* stated = node.find("csv_format");
@@ -74,13 +90,16 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes) : place(s
         if (spec.table(table).origin != spec::Origin::file || spec.table(table).layout != 0)
           throw Error(entries.key_place, "a reader is modelled for the rows of the main file only");
         const Step step = parse(entry, named);
-        readings[table].push_back({spec.table(table).column_named(Node::of_text(entry.key, entry.key_place)), step, access_of(step)});
+        readings[table].push_back(
+            {spec.table(table).column_named(Node::of_text(entry.key, entry.key_place)), step,
+             access_of(step)});
         reads_csv |= readings[table].back().access.goes_through_csv();
       });
     }
   }
   const spec::Layout& layout = spec.layouts[0];
-  if (reads_csv && layout.framing.format == spec::Format::delimited && readings[layout.data_table].empty())
+  if (reads_csv && layout.framing.format == spec::Format::delimited &&
+      readings[layout.data_table].empty())
     readings[layout.data_table] = implied_readings(spec, layout.data_table, format);
 }
 
@@ -90,7 +109,8 @@ Names Reader::names(const spec::Spec& spec, const read::Header& header) const {
   Names names = header.names;
   // No expression was pasted, so none can be said to misspell a name.
   for (const Reading& reading : readings[table]) {
-    if (reading.is_implied && header.present) names[header.field_of[reading.column]] = spec.table(table).columns[reading.column].heading;
+    if (reading.is_implied && header.present)
+      names[header.field_of[reading.column]] = spec.table(table).columns[reading.column].heading;
   }
   return names;
 }

@@ -32,12 +32,14 @@ struct Reader {
   std::vector<std::vector<Reading>> readings;  // by table
 
   std::vector<Step> values;
-  std::optional<Step> rows;         // the Loop's Data Set
-  std::optional<Step> filter;       // and its Filter
-  std::vector<Step> continue_on;    // the conditions that must hold for the load to go on
+  std::optional<Step> rows;       // the Loop's Data Set
+  std::optional<Step> filter;     // and its Filter
+  std::vector<Step> continue_on;  // the conditions that must hold for the load to go on
 
   /// Whether it says how the file as a whole is handled, and so can be held to that.
-  [[nodiscard]] bool has_whole_file_steps() const { return rows || !continue_on.empty() || !values.empty(); }
+  [[nodiscard]] bool has_whole_file_steps() const {
+    return rows || !continue_on.empty() || !values.empty();
+  }
 
   /// The names that `columnValue` knows, in a file with this header row.
   [[nodiscard]] Names names(const spec::Spec& spec, const read::Header& header) const;

@@ -28,7 +28,8 @@ void Sketch::add(Lines::Kind kind, std::string_view text, spec::TableId table) {
 
 void Sketch::add_line(Lines::Kind kind, std::string_view text, spec::TableId table) {
   std::vector<Lines>& room = head_.size() < kKeptAtEachEnd ? head_ : tail_;
-  if (++count_ <= 2 * kKeptAtEachEnd) return room.push_back({kind, 1, count_, std::string(text), table});
+  if (++count_ <= 2 * kKeptAtEachEnd)
+    return room.push_back({kind, 1, count_, std::string(text), table});
   Lines& oldest = tail_[(count_ - 1) % kKeptAtEachEnd];
   const auto alike = std::ranges::find(middle_, oldest.kind, &Lines::kind);
   if (alike == middle_.end()) {

@@ -20,7 +20,8 @@ struct Lines {
   spec::TableId table = 0;
 };
 
-/// Enough of a file for whole-file steps, in flat memory: the lines at its ends, and counts of the rest.
+/// Enough of a file for whole-file steps, in flat memory: the lines at its ends, and counts of the
+/// rest.
 class Sketch {
  public:
   /// Text in which nothing is known but which lines are empty.

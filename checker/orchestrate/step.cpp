@@ -50,22 +50,27 @@ class Parser {
 
   Step made(Kind kind, std::string name, const char* start, std::vector<Step> operands = {}) {
     if (++steps_ > kMostSteps || depth_ > kDeepestNesting)
-      source_.fail("the expression is too large or too deep, or its values refer to each other in a circle");
-    return {kind, std::move(name), std::move(operands), source_.place, std::string(trim({start, rest_.data()}))};
+      source_.fail(
+          "the expression is too large or too deep, or its values refer to each other in a circle");
+    return {kind, std::move(name), std::move(operands), source_.place,
+            std::string(trim({start, rest_.data()}))};
   }
 
   Step level(std::size_t index) {
-    static const std::vector<Names> levels{{"||", "or "}, {"&&", "and "}, {"==", "!=", "<=", ">=", "<", ">"}, {"+", "-"}, {"*", "/"}};
+    static const std::vector<Names> levels{
+        {"||", "or "}, {"&&", "and "}, {"==", "!=", "<=", ">=", "<", ">"}, {"+", "-"}, {"*", "/"}};
     if (index == levels.size()) return chain();
     const int depth = depth_;
     const char* start = here();
     Step left = level(index + 1);
     while (true) {
-      const auto symbol = std::ranges::find_if(levels[index], [&](const std::string& each) { return take(each); });
+      const auto symbol =
+          std::ranges::find_if(levels[index], [&](const std::string& each) { return take(each); });
       if (symbol == levels[index].end()) break;
       ++depth_;
       Step right = level(index + 1);
-      left = made(Kind::call, index < 2 ? levels[index][0] : *symbol, start, {std::move(left), std::move(right)});
+      left = made(Kind::call, index < 2 ? levels[index][0] : *symbol, start,
+                  {std::move(left), std::move(right)});
     }
     depth_ = depth;
     return left;
@@ -73,7 +78,8 @@ class Parser {
 
   std::string word() {
     const char* start = here();
-    while (!rest_.empty() && (std::isalnum(to_byte(rest_[0])) != 0 || rest_[0] == '_')) rest_.remove_prefix(1);
+    while (!rest_.empty() && (std::isalnum(to_byte(rest_[0])) != 0 || rest_[0] == '_'))
+      rest_.remove_prefix(1);
     if (start == rest_.data()) throw Unparsed{};
     return {start, rest_.data()};
   }
@@ -103,7 +109,8 @@ class Parser {
       if (operands[0].kind == Kind::field && reads_whole_file(name)) operands[0].kind = Kind::file;
       // However the document is fetched, it is the file.
       const bool fetches = operands[0].kind == Kind::file && (name == "get" || name == "name");
-      step = fetches ? made(Kind::file, "documents", start) : made(Kind::call, std::move(name), start, std::move(operands));
+      step = fetches ? made(Kind::file, "documents", start)
+                     : made(Kind::call, std::move(name), start, std::move(operands));
     }
     depth_ = depth;
     return step;
@@ -114,7 +121,8 @@ class Parser {
     for (; !rest_.empty() && rest_[0] != quote; rest_.remove_prefix(1)) {
       const bool is_escaped = rest_[0] == '\\' && rest_.size() > 1;
       if (is_escaped) rest_.remove_prefix(1);
-      const std::size_t control = is_escaped ? std::string_view("tnr").find(rest_[0]) : std::string_view::npos;
+      const std::size_t control =
+          is_escaped ? std::string_view("tnr").find(rest_[0]) : std::string_view::npos;
       text += control == std::string_view::npos ? rest_[0] : "\t\n\r"[control];
     }
     expect({&quote, 1});
@@ -129,9 +137,11 @@ class Parser {
       inner.source = std::string(start, rest_.data());
       return inner;
     }
-    std::string first = (take("-") ? "-" : "") + word();
+    std::string first = take("-") ? "-" : "";
+    first += word();
     if (parse_number(first).exact()) {
-      if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1]) && take(".")) first += "." + word();
+      if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1]) && take("."))
+        first += "." + word();
       return made(Kind::number, first, start);
     }
     if (first == "true" || first == "false") return made(Kind::truth, first, start);

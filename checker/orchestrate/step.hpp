@@ -8,7 +8,8 @@
 
 namespace flatproof::orchestrate {
 
-/// An Orchestrate expression as a tree. `a.f(b)` and `a + b` are both calls, whose first operand is `a`.
+/// An Orchestrate expression as a tree. `a.f(b)` and `a + b` are both calls, whose first operand is
+/// `a`.
 struct Step {
   enum class Kind : std::uint8_t {
     text,
@@ -27,7 +28,9 @@ struct Step {
   Place place{};
   std::string source{};  // as written
 
-  [[nodiscard]] bool is_call(std::string_view wanted) const { return kind == Kind::call && name == wanted; }
+  [[nodiscard]] bool is_call(std::string_view wanted) const {
+    return kind == Kind::call && name == wanted;
+  }
 };
 
 /// Parses a pasted expression. `values` is the table of named values that `data.STEP.NAME` can
@@ -35,7 +38,8 @@ struct Step {
 [[nodiscard]] Step parse(const spec::Node& source, const spec::Node* values);
 
 /// The first step, from the outside in, for which `wanted` is true; or null.
-[[nodiscard]] const Step* find_step(const Step& step, const std::function<bool(const Step&)>& wanted);
+[[nodiscard]] const Step* find_step(const Step& step,
+                                    const std::function<bool(const Step&)>& wanted);
 [[nodiscard]] const Step* find_call(const Step& step, std::string_view name);
 
 }  // namespace flatproof::orchestrate

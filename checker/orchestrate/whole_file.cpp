@@ -17,11 +17,15 @@ std::uint64_t count_of(const std::vector<Lines>& lines, Kind kind) {
 class WholeFile {
  public:
   WholeFile(const spec::Spec& spec, const Reader& reader, const Sketch& file)
-      : spec_(spec), reader_(reader), all_(file.lines()), world_{reader.format, reader.framing, reader.format.columns, {}, &file} {}
+      : spec_(spec),
+        reader_(reader),
+        all_(file.lines()),
+        world_{reader.format, reader.framing, reader.format.columns, {}, &file} {}
 
   std::vector<FileMisread> run_all() {
     if (reader_.rows) {
-      if (const Result rows = run(*reader_.rows, world_); rows.kind == Result::Kind::lines) judge_loop(rows.lines, reader_.rows->place);
+      if (const Result rows = run(*reader_.rows, world_); rows.kind == Result::Kind::lines)
+        judge_loop(rows.lines, reader_.rows->place);
     } else if (reader_.reads_csv && !reader_.has_whole_file_steps() && !all_.empty()) {
       judge_format();
     }
@@ -30,7 +34,8 @@ class WholeFile {
   }
 
  private:
-  void add(const Code& code, Severity severity, std::uint64_t line, const Place& place, Wording wording) {
+  void add(const Code& code, Severity severity, std::uint64_t line, const Place& place,
+           Wording wording) {
     found_.push_back({{&code, severity}, line, place, std::move(wording)});
   }
 
@@ -39,29 +44,34 @@ class WholeFile {
     const bool has_header = spec_.layouts[0].framing.header_row;
     if (has_header && !reader_.format.header_row) {
       add(codes::kHeaderAsData, Severity::error, 1, reader_.format.place,
-          {Message("the reader would take the header row for data"), Message("select Header Row in the CSV Format: header_row = true")});
+          {Message("the reader would take the header row for data"),
+           Message("select Header Row in the CSV Format: header_row = true")});
     } else if (reader_.format.header_row && all_[0].kind == Kind::data) {
       add(codes::kReaderMismatch, Severity::error, 1, reader_.format.place,
-          {Message("the reader would take the first row for a header, and never load it"), Message("clear Header Row in the CSV Format")});
+          {Message("the reader would take the first row for a header, and never load it"),
+           Message("clear Header Row in the CSV Format")});
     }
   }
 
   [[nodiscard]] bool passes_filter(const Lines& lines) const {
     if (!reader_.filter) return true;
     if (lines.text.empty() && lines.kind != Kind::empty) return lines.kind == Kind::data;
-    const Result passes = run(*reader_.filter, {reader_.format, reader_.framing, reader_.format.columns, lines.text});
+    const Result passes =
+        run(*reader_.filter, {reader_.format, reader_.framing, reader_.format.columns, lines.text});
     return passes.has_value() ? passes.is_true() : lines.kind == Kind::data;
   }
 
   /// A loop over several kinds of row must branch on them, and its branches are not pasted.
   [[nodiscard]] bool is_expected_in_loop(const Lines& control) const {
     const auto reads_item = [](const Reading& reading) {
-      return find_step(reading.step, [](const Step& each) { return each.kind == Step::Kind::item; }) != nullptr;
+      return find_step(reading.step,
+                       [](const Step& each) { return each.kind == Step::Kind::item; }) != nullptr;
     };
     const auto& states = spec_.layouts[0].structure.states;
     return std::ranges::any_of(reader_.readings[control.table], reads_item) ||
            std::any_of(states.begin() + 1, states.end(), [&](auto& state) {
-             return (state.repeats || state.groups.size() > 1) && state.table != spec_.layouts[0].data_table;
+             return (state.repeats || state.groups.size() > 1) &&
+                    state.table != spec_.layouts[0].data_table;
            });
   }
 
@@ -71,63 +81,94 @@ class WholeFile {
       const auto found = std::ranges::find_if(seen, wanted);
       return found == seen.end() ? nullptr : &*found;
     };
-    if (const Lines* stray = first([&](auto& each) { return each.kind == Kind::heading || (each.kind == Kind::control && !is_expected_in_loop(each)); })) {
+    if (const Lines* stray = first([&](auto& each) {
+          return each.kind == Kind::heading ||
+                 (each.kind == Kind::control && !is_expected_in_loop(each));
+        })) {
       const bool is_heading = stray->kind == Kind::heading;
       add(codes::kHeaderAsData, Severity::error, stray->first, place,
-          {Message("the loop would take the {} for data", is_heading ? "header row or title" : spec_.table(stray->table).name + " row"),
-           is_heading ? Message("select Header Row in the CSV Format and pass it to asCSV, or start at rows(1)")
+          {Message("the loop would take the {} for data",
+                   is_heading ? "header row or title" : spec_.table(stray->table).name + " row"),
+           is_heading ? Message("select Header Row in the CSV Format and pass it to asCSV, or "
+                                "start at rows(1)")
                       : Message("use removeEmptyLines(), and then dropFirstAndLastLines()")});
     } else if (const Lines* empty = first([](auto& each) { return each.kind == Kind::empty; })) {
       add(codes::kReaderMismatch, Severity::warning, empty->first, place,
-          {Message("the loop would take an empty line for a row"), Message("start with removeEmptyLines()")});
+          {Message("the loop would take an empty line for a row"),
+           Message("start with removeEmptyLines()")});
     }
     if (const Lines* part = first([](auto& each) { return each.kind == Kind::continued; })) {
       add(codes::kEscapeMisread, Severity::error, part->first, place,
-          {Message("a row goes on over a line end, and lines() would cut it in two"), Message("loop over rows() of a CSV Format")});
+          {Message("a row goes on over a line end, and lines() would cut it in two"),
+           Message("loop over rows() of a CSV Format")});
     }
-    if (const std::uint64_t lost = count_of(all_, Kind::data) - count_of(seen, Kind::data); lost > 0) {
+    if (const std::uint64_t lost = count_of(all_, Kind::data) - count_of(seen, Kind::data);
+        lost > 0) {
       const auto missed = std::ranges::find_if(all_, [&](const Lines& each) {
         return each.kind == Kind::data && std::ranges::count(seen, each.first, &Lines::first) == 0;
       });
       add(codes::kReaderMismatch, Severity::error, missed->first, place,
           {Message("the loop would never see {} of data", counted(lost, "row")),
-           Message("it drops more lines than the file has headers and trailers, or its filter is too strict")});
+           Message("it drops more lines than the file has headers and trailers, or its filter is "
+                   "too strict")});
     }
   }
 
   /// What the count in a condition takes in beside data.
   [[nodiscard]] Message surplus(const Step& condition) const {
-    const Step* count = find_step(condition, [](const Step& each) { return each.is_call("lineCount") || each.is_call("countRows"); });
+    const Step* count = find_step(condition, [](const Step& each) {
+      return each.is_call("lineCount") || each.is_call("countRows");
+    });
     if (count == nullptr) return {};
     Step counted_lines = *count;
     counted_lines.name = count->name == "countRows" ? "rows" : "lines";
     const std::vector<Lines> lines = run(counted_lines, world_).lines;
     Names extras;
     for (const Lines& each : lines) {
-      std::string name = each.kind == Kind::control ? "the " + spec_.table(each.table).name : "the header row";
-      if (each.kind == Kind::empty || each.kind == Kind::continued) name = each.kind == Kind::empty ? "empty lines" : "line ends inside values";
+      std::string name =
+          each.kind == Kind::control ? "the " + spec_.table(each.table).name : "the header row";
+      if (each.kind == Kind::empty || each.kind == Kind::continued)
+        name = each.kind == Kind::empty ? "empty lines" : "line ends inside values";
       if (each.kind != Kind::data && std::ranges::count(extras, name) == 0) extras.push_back(name);
     }
     if (extras.empty()) return {};
-    return Message("{}() counts {} too; count after removeEmptyLines() and dropFirstAndLastLines()", count->name, listed(extras, "and"));
+    return Message("{}() counts {} too; count after removeEmptyLines() and dropFirstAndLastLines()",
+                   count->name, listed(extras, "and"));
+  }
+
+  /// Whether all that a step takes from lines comes from rows with no sensitive column.
+  [[nodiscard]] bool is_harmless(const Step& step) const {
+    const auto takes_secret = [&](const Step& each) {
+      if (!each.is_call("firstLine") && !each.is_call("lastLine")) return false;
+      const auto line = std::ranges::find(all_, run(each, world_).text, &Lines::text);
+      return line == all_.end() || line->kind != Kind::control ||
+             std::ranges::any_of(spec_.table(line->table).columns, &spec::Column::sensitive);
+    };
+    return !spec_.layouts[0].has_sensitive || find_step(step, takes_secret) == nullptr;
+  }
+
+  [[nodiscard]] Message why_false(const Step& condition) const {
+    const Names comparisons{"==", "!=", "<", "<=", ">", ">="};
+    if (std::ranges::count(comparisons, condition.name) == 0 || condition.operands.size() != 2)
+      return Message("this condition is false");
+    const auto side = [&](std::size_t index) {
+      const Result value = run(condition.operands[index], world_);
+      return Datum(value.kind == Result::Kind::text ? value.text : to_string(value.number),
+                   !is_harmless(condition.operands[index]));
+    };
+    return Message("this comes to `{} {} {}`", side(0), condition.name, side(1));
   }
 
   void judge_condition(const Step& condition) {
     const Result holds = run(condition, world_);
-    if (holds.is_true() || (holds.kind == Result::Kind::unverified && !holds.text.starts_with("what substring"))) return;
-    Message why("{}", holds.text);
-    if (holds.has_value() && condition.operands.size() == 2) {
-      const auto side = [&](std::size_t index) {
-        const Result value = run(condition.operands[index], world_);
-        const bool is_count = find_call(condition.operands[index], "substring") == nullptr && value.kind == Result::Kind::number;
-        return Datum(value.kind == Result::Kind::text ? value.text : to_string(value.number), !is_count && spec_.layouts[0].has_sensitive);
-      };
-      why = Message("it finds {} {} {} false", side(0), condition.name, side(1));
-    } else if (holds.has_value()) {
-      why = Message("its condition is false");
-    }
-    add(codes::kTrailerMismatch, Severity::error, all_.empty() ? 1 : all_.back().first, condition.place,
-        {Message("the reader would stop on a sound file: {}", why), surplus(condition)});
+    const bool is_unverified = holds.kind == Result::Kind::unverified;
+    if (holds.is_true() || (is_unverified && !holds.text.starts_with("what substring"))) return;
+    const Message message = is_unverified ? Message("on a sound file, this rests on {}", holds.text)
+                                          : Message("the reader would stop on a sound file: {}",
+                                                    holds.has_value() ? why_false(condition)
+                                                                      : Message("{}", holds.text));
+    add(codes::kTrailerMismatch, Severity::error, all_.empty() ? 1 : all_.back().first,
+        condition.place, {message, surplus(condition)});
   }
 
   const spec::Spec& spec_;
@@ -139,14 +180,16 @@ class WholeFile {
 
 }  // namespace
 
-std::vector<FileMisread> compare_whole(const spec::Spec& spec, const Reader& reader, const Sketch& file) {
+std::vector<FileMisread> compare_whole(const spec::Spec& spec, const Reader& reader,
+                                       const Sketch& file) {
   return WholeFile(spec, reader, file).run_all();
 }
 
 std::optional<bool> would_load(const Reader& reader, const Sketch& file) {
   std::optional<bool> loads = true;
   for (const Step& condition : reader.continue_on) {
-    const Result holds = run(condition, {reader.format, reader.framing, reader.format.columns, {}, &file});
+    const Result holds =
+        run(condition, {reader.format, reader.framing, reader.format.columns, {}, &file});
     if (holds.kind == Result::Kind::unverified) loads.reset();
     if (holds.kind != Result::Kind::unverified && !holds.is_true()) return false;
   }

@@ -24,7 +24,8 @@ inline constexpr std::size_t kMostEdges = 2'000'000;
 
 /// The texts whose characters after the first `skipped`, up to number `last`, are in `inner`.
 /// Throws `TooHard`.
-[[nodiscard]] Automaton with_part(const Automaton& inner, std::uint32_t skipped, std::uint32_t last);
+[[nodiscard]] Automaton with_part(const Automaton& inner, std::uint32_t skipped,
+                                  std::uint32_t last);
 
 /// The texts of at most so many bytes of UTF-8. Throws `TooHard`.
 [[nodiscard]] Automaton within_bytes(std::uint32_t most);

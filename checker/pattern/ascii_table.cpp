@@ -23,7 +23,8 @@ std::optional<AsciiTable> AsciiTable::of(const Automaton& automaton) {
     table.accepting_[state] = automaton.accepts(state);
     for (const auto [first, to] : automaton.edges(state)) {
       if (first >= 0x80) break;
-      std::fill_n(&table.moves_[state * kRow + first], 0x80 - first, static_cast<std::uint16_t>(to * kRow));
+      std::fill_n(&table.moves_[state * kRow + first], 0x80 - first,
+                  static_cast<std::uint16_t>(to * kRow));
     }
   }
   return table;

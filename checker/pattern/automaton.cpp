@@ -46,7 +46,8 @@ Automaton Automaton::trimmed() const {
   std::vector<State> live;
   for (State state = kStart; state < size(); ++state) {
     for (const Edge& edge : edges(state)) {
-      if (edge.to != kDead) links.push_back({state, std::exchange(heads[edge.to], to_u32(links.size()))});
+      if (edge.to != kDead)
+        links.push_back({state, std::exchange(heads[edge.to], to_u32(links.size()))});
     }
     if (accepts(state)) live.push_back(stand_ins[state] = state);
   }
@@ -69,7 +70,8 @@ Automaton Automaton::merged() const {
     behaviour.assign(1, accepting_[state]);
     for (const auto [first, to] : edges(state)) {
       const State target = to == state ? ~0U : stand_ins[to];
-      if (first == 0 || behaviour.back() != target) behaviour.insert(behaviour.end(), {first, target});
+      if (first == 0 || behaviour.back() != target)
+        behaviour.insert(behaviour.end(), {first, target});
     }
     stand_ins[state] = by_behaviour.try_emplace(behaviour, state).first->second;
   }

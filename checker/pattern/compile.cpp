@@ -120,7 +120,8 @@ class Nfa {
       const auto [index, ended] = pending.back();
       pending.pop_back();
       Node& node = nodes_[index];
-      if (std::exchange(node.visited_at[ended && index != kAccept ? 1 : 0], visit) == visit) continue;
+      if (std::exchange(node.visited_at[ended && index != kAccept ? 1 : 0], visit) == visit)
+        continue;
       if (index == kAccept || (node.kind == Kind::characters && !ended)) closed.push_back(index);
       if (node.kind == Kind::characters || (node.kind == Kind::text_start && !at_start)) continue;
       for (const std::uint32_t next : node.next)

@@ -18,7 +18,9 @@ struct Range {
 using Ranges = std::vector<Range>;
 
 [[nodiscard]] Ranges complement(Ranges ranges);
-[[nodiscard]] inline Ranges sorted(Ranges ranges) { return complement(complement(std::move(ranges))); }
+[[nodiscard]] inline Ranges sorted(Ranges ranges) {
+  return complement(complement(std::move(ranges)));
+}
 
 // RE2 does not publish its Unicode tables, so these two show it characters and see which match.
 

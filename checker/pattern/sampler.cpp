@@ -46,18 +46,22 @@ void Sampler::add_choices(std::span<const Automaton::Edge> edges,
   const auto add_round = [&](auto characters) {
     if (unserved.empty()) return;
     for (const char32_t character : characters()) {
-      const State to = (std::ranges::upper_bound(edges, character, {}, &Automaton::Edge::first) - 1)->to;
+      const State to =
+          (std::ranges::upper_bound(edges, character, {}, &Automaton::Edge::first) - 1)->to;
       if (std::ranges::count(unserved, to) > 0) choices_.push_back({character, to});
     }
     for (const Choice& choice : std::span(choices_).subspan(first)) std::erase(unserved, choice.to);
   };
-  for (const std::u32string& palette : palettes) add_round([&] { return std::u32string_view(palette); });
+  for (const std::u32string& palette : palettes)
+    add_round([&] { return std::u32string_view(palette); });
   add_round([&] {
     constexpr char32_t kMostOfAnEdge = 8;
     std::u32string any;
     for (std::size_t i = 0; i < edges.size(); ++i) {
       const Range range = range_of(edges, i);
-      for (char32_t c = range.first; c <= std::min<char32_t>(range.last, range.first + kMostOfAnEdge); ++c) any += c;
+      for (char32_t c = range.first;
+           c <= std::min<char32_t>(range.last, range.first + kMostOfAnEdge); ++c)
+        any += c;
     }
     return any;
   });

@@ -41,7 +41,8 @@ class Sampler {
     Automaton::State to;
   };
 
-  void add_choices(std::span<const Automaton::Edge> edges, std::span<const std::u32string> palettes);
+  void add_choices(std::span<const Automaton::Edge> edges,
+                   std::span<const std::u32string> palettes);
   [[nodiscard]] std::span<const Choice> choices(Automaton::State state) const {
     return {choices_.data() + starts_[state], choices_.data() + starts_[state + 1]};
   }

@@ -122,8 +122,9 @@ class Parser {
     if (take("^") || take("\\A")) return Regex{.kind = Regex::Kind::text_start};
     if (take("$") || take("\\z")) return Regex{.kind = Regex::Kind::text_end};
     if (take(".")) {
-      return Regex{.kind = Regex::Kind::characters,
-                   .ranges = complement(flags_.dot_takes_newline ? Ranges() : Ranges{{'\n', '\n'}})};
+      return Regex{
+          .kind = Regex::Kind::characters,
+          .ranges = complement(flags_.dot_takes_newline ? Ranges() : Ranges{{'\n', '\n'}})};
     }
     const std::string_view start = rest_;
     is_named_ = false;

@@ -23,7 +23,8 @@ struct Lengths {
 
 /// The characters of one of a state's edges.
 [[nodiscard]] inline Range range_of(std::span<const Automaton::Edge> edges, std::size_t index) {
-  return {edges[index].first, index + 1 < edges.size() ? edges[index + 1].first - 1 : kLastCharacter};
+  return {edges[index].first,
+          index + 1 < edges.size() ? edges[index + 1].first - 1 : kLastCharacter};
 }
 
 /// Whether any text of such a length is accepted. Throws `TooHard`.

@@ -23,7 +23,8 @@ class Binder {
 
   std::vector<Rule> run(const spec::Mistakes& mistakes) {
     for (const spec::Rule& rule : spec_.rules) mistakes.attempt([&] { bind(rule); });
-    for (const spec::Extract& extract : spec_.extracts) mistakes.attempt([&] { extracts_.verify_if_unused(extract); });
+    for (const spec::Extract& extract : spec_.extracts)
+      mistakes.attempt([&] { extracts_.verify_if_unused(extract); });
     keep_types_in_force();
     std::erase_if(rules_, [&](const Rule& rule) {
       return rule.severity == Severity::off || is_implied_by_key(rule);
@@ -144,7 +145,9 @@ class Binder {
   [[nodiscard]] bool is_implied_by_key(const Rule& rule) const {
     const auto key = key_columns(spec_, rule.table);
     if (key.empty() || rule.columns.empty()) return false;
-    if (rule.timing == Timing::key) return spec_.placed(rule.table) == spec_.record->root && std::ranges::equal(rule.columns, key);
+    if (rule.timing == Timing::key)
+      return spec_.placed(rule.table) == spec_.record->root &&
+             std::ranges::equal(rule.columns, key);
     return rule.code->name == "REQUIRED" && std::ranges::count(key, rule.columns[0]) > 0;
   }
 
@@ -157,7 +160,8 @@ class Binder {
 
 }  // namespace
 
-std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied, const spec::Mistakes& mistakes) {
+std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied,
+                             const spec::Mistakes& mistakes) {
   return Binder(spec, implied).run(mistakes);
 }
 

@@ -35,9 +35,11 @@ void require_sound(const spec::Extract& extract, const read::Batch& batch, const
 }
 
 /// Reads one column into `values`; with no `heading`, only sees that there are rows.
-void read_extract(const spec::Extract& extract, const spec::Overlay& overlay, const std::string* heading, TextSet& values) {
+void read_extract(const spec::Extract& extract, const spec::Overlay& overlay,
+                  const std::string* heading, TextSet& values) {
   const std::optional<std::string> laid_over = overlay ? overlay(extract.path) : std::nullopt;
-  read::Document document(laid_over ? read::open_memory(*laid_over) : read::open_file(extract.path), extract.path, extract.framing);
+  read::Document document(laid_over ? read::open_memory(*laid_over) : read::open_file(extract.path),
+                          extract.path, extract.framing);
   if (const auto& problem = document.wrong_encoding())
     refuse(extract, problem->line, problem->wording);
   read::Header header;
@@ -74,7 +76,8 @@ void read_extract(const spec::Extract& extract, const spec::Overlay& overlay, co
   }
 }
 
-void read_or_blame(const spec::Extract& extract, const spec::Overlay& overlay, const std::string* heading, TextSet& values) {
+void read_or_blame(const spec::Extract& extract, const spec::Overlay& overlay,
+                   const std::string* heading, TextSet& values) {
   try {
     read_extract(extract, overlay, heading, values);
   } catch (const Error& error) {

@@ -108,7 +108,8 @@ std::span<const ColumnId> key_columns(const spec::Spec& spec, TableId table) {
 bool reads_only_its_row(const Rule& rule) {
   bool is_local = rule.timing == Timing::row;
   for_each_node_of(rule, [&](const spec::Expression& node) {
-    is_local &= node.op != Op::row_number && node.op != Op::sequence && node.column.reach == spec::Reach::own;
+    is_local &= node.op != Op::row_number && node.op != Op::sequence &&
+                node.column.reach == spec::Reach::own;
   });
   return is_local;
 }
@@ -116,7 +117,9 @@ bool reads_only_its_row(const Rule& rule) {
 std::string mention(const Rule& rule, const std::string& file) {
   const Place& place = rule.source->place;
   const std::string& id = rule.source->id;
-  const std::string name = rule.source->from_layout && !id.empty() ? "`" + id.substr(id.rfind('.') + 1) + "`" : std::string(rule.code->name);
+  const std::string name = rule.source->from_layout && !id.empty()
+                               ? "`" + id.substr(id.rfind('.') + 1) + "`"
+                               : std::string(rule.code->name);
   return place.file == file ? fmt::format("{} on line {}", name, place.line)
                             : fmt::format("{} at {}:{}", name, place.file, place.line);
 }

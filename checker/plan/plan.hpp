@@ -115,7 +115,8 @@ class Plan {
 /// Whether a rule can be judged from one row, with nothing around it.
 [[nodiscard]] bool reads_only_its_row(const Rule& rule);
 
-/// What to call a rule in a message: `REGEX at rules.toml:12`, or `on line 12` if that is in `file`.
+/// What to call a rule in a message: `REGEX at rules.toml:12`, or `on line 12` if that is in
+/// `file`.
 [[nodiscard]] std::string mention(const Rule& rule, const std::string& file = {});
 
 /// Calls `visit` on every node of a rule's condition and its `when`, and of their aggregates.
@@ -123,7 +124,8 @@ void for_each_node_of(const Rule& rule, const std::function<void(const spec::Exp
 
 /// Binds the spec's rules, and adds to `implied` the type checks that their arithmetic relies on.
 [[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec,
-                                           std::forward_list<spec::Rule>& implied, const spec::Mistakes& mistakes);
+                                           std::forward_list<spec::Rule>& implied,
+                                           const spec::Mistakes& mistakes);
 
 /// Works out when each rule with a total is judged, and what the total ranges over.
 void assign_extents(Plan& plan, const spec::Mistakes& mistakes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+
 #include <absl/container/flat_hash_set.h>
 
 #include "logic/conditions.hpp"
@@ -10,8 +11,8 @@ namespace flatproof::plan {
 namespace {
 
 /// Whether some `size` of `suspects` clash. They are then left in `chosen`.
-bool choose_clash(const std::function<bool(const Demands&)>& clashes, std::span<const Demand* const> suspects,
-                  std::size_t size, Demands& chosen) {
+bool choose_clash(const std::function<bool(const Demands&)>& clashes,
+                  std::span<const Demand* const> suspects, std::size_t size, Demands& chosen) {
   if (chosen.size() == size) return clashes(chosen);
   for (std::size_t i = 0; i < suspects.size(); ++i) {
     chosen.push_back(suspects[i]);
@@ -34,7 +35,12 @@ std::string extent_name(const Plan& plan, const Rule& rule) {
 }  // namespace
 
 TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, logic::Naming naming)
-    : row(claims, plan.spec, table, naming), by_column(plan.spec.table(table).columns.size()), marker_(row.has_marker()), forms_(by_column.size()) {
+    : row(claims, plan.spec, table, naming),
+      by_column(plan.spec.table(table).columns.size()),
+      marker_(row.has_marker()),
+      forms_(by_column.size()) {
+  // A claim that was made for another spec may speak of any field.
+  for (ColumnId column = 0; column < by_column.size(); ++column) row.variable(column);
   std::vector<RuleId> ids = plan.tables[table].rules;
   for (const auto* list : {&plan.unique_rules, &plan.record_rules}) {
     std::ranges::copy_if(*list, std::back_inserter(ids), [&](RuleId id) {
@@ -47,10 +53,13 @@ TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, l
     row.set_extent(extent_name(plan, rule));
     logic::Claim claim = rule.test->claim(row);
     if (rule.when()) claim = claims.any({claim, claims.negation(applies(row, *rule.when()))});
-    Demand& demand = demands.emplace_back(Demand{&rule, claim, columns_of(claim), !reads_only_its_row(rule)});
+    Demand& demand =
+        demands.emplace_back(Demand{&rule, claim, columns_of(claim), !reads_only_its_row(rule)});
     // Arithmetic hides its columns from the claim.
     for_each_node_of(rule, [&](const spec::Expression& node) {
-      if (node.op == spec::Expression::Op::column && is_own(node.column) && std::ranges::count(demand.columns, node.column.column) == 0) demand.columns.push_back(node.column.column);
+      if (node.op == spec::Expression::Op::column && is_own(node.column) &&
+          std::ranges::count(demand.columns, node.column.column) == 0)
+        demand.columns.push_back(node.column.column);
     });
   }
   for (const Demand& demand : demands) {
@@ -59,20 +68,23 @@ TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, l
   for (const bool is_own : {true, false}) {
     for (const Demand& demand : demands) {
       if (demand.is_of_one_field() != is_own) continue;
-      for (const logic::Variable variable : demand.claim->variables) by_variable[variable].push_back(&demand);
+      for (const logic::Variable variable : demand.claim->variables)
+        by_variable[variable].push_back(&demand);
     }
   }
 }
 
 logic::Claim TableLogic::form_of(const std::vector<logic::Claim>& claims) {
   std::set<ColumnId> columns;
-  for (const logic::Claim claim : claims) std::ranges::copy(columns_of(claim), std::inserter(columns, columns.end()));
+  for (const logic::Claim claim : claims)
+    std::ranges::copy(columns_of(claim), std::inserter(columns, columns.end()));
   std::vector<logic::Claim> forms;
   for (const ColumnId column : columns) forms.push_back(form_of(column));
   return row.claims().all(forms);
 }
 
-Demands TableLogic::around(std::vector<logic::Variable> reached, std::size_t most, const std::function<bool(const Demand&)>& wanted) const {
+Demands TableLogic::around(std::vector<logic::Variable> reached, std::size_t most,
+                           const std::function<bool(const Demand&)>& wanted) const {
   Demands found;
   absl::flat_hash_set<logic::Variable> seen(reached.begin(), reached.end());
   absl::flat_hash_set<const Demand*> taken;
@@ -83,7 +95,8 @@ Demands TableLogic::around(std::vector<logic::Variable> reached, std::size_t mos
       if (found.size() >= (demand->is_of_one_field() ? 4 * most : most)) break;
       if (!wanted(*demand) || !taken.insert(demand).second) continue;
       found.push_back(demand);
-      std::ranges::copy_if(demand->claim->variables, std::back_inserter(reached), [&](auto each) { return seen.insert(each).second; });
+      std::ranges::copy_if(demand->claim->variables, std::back_inserter(reached),
+                           [&](auto each) { return seen.insert(each).second; });
     }
   }
   return found;
@@ -92,7 +105,8 @@ Demands TableLogic::around(std::vector<logic::Variable> reached, std::size_t mos
 logic::Claim TableLogic::form_of(ColumnId column) {
   if (forms_[column] != nullptr) return forms_[column];
   std::vector<logic::Claim> parts{row.can_be_written(column)};
-  if (std::ranges::count(key_columns(row.spec(), row.table()), column) > 0) parts.push_back(row.filled(column));
+  if (std::ranges::count(key_columns(row.spec(), row.table()), column) > 0)
+    parts.push_back(row.filled(column));
   const bool is_several = marker_->kind == logic::Term::Kind::all;
   for (const logic::Claim part : is_several ? marker_->parts : std::vector{marker_}) {
     if (part->variables == std::vector{row.variable(column)}) parts.push_back(part);
@@ -105,14 +119,22 @@ bool TableLogic::is_own(const spec::ColumnRef& field) const {
          (field.table == row.table() || !row.spec().table(field.table).is_variant);
 }
 
+logic::Solution TableLogic::whole_row(Severity level, const logic::SolverOptions& options) {
+  std::vector<logic::Claim> wanted{marker_};
+  for (const Demand& demand : demands) {
+    if (demand.rule->severity >= level) wanted.push_back(demand.claim);
+  }
+  wanted.push_back(form_of(wanted));
+  return solve(row.claims(), wanted, options);
+}
+
 std::optional<Demands> TableLogic::clash_of_whole_row() {
-  std::vector<logic::Claim> forms{marker_};
-  for (ColumnId column = 0; column < by_column.size(); ++column) forms.push_back(form_of(column));
-  const logic::Claim form = row.claims().all(forms);
+  if (!whole_row(Severity::warning).is_impossible()) return std::nullopt;
   Demands all;
   for (const Demand& demand : demands) all.push_back(&demand);
-  if (!is_impossible(row.claims(), {form, row.claims().all(claims_of(all))})) return std::nullopt;
-  return smallest_clash(row.claims(), form, all);
+  std::vector<logic::Claim> subjects = claims_of(all);
+  subjects.push_back(marker_);
+  return smallest_clash(row.claims(), row.claims().all({marker_, form_of(subjects)}), all);
 }
 
 std::vector<ColumnId> TableLogic::columns_of(logic::Claim claim) const {
@@ -145,7 +167,8 @@ Demands smallest_clash(logic::Claims& claims, logic::Claim given, Demands suspec
   for (std::size_t step = std::max<std::size_t>(suspects.size() / 2, 1); step > 0; step /= 2) {
     for (std::size_t end = suspects.size(); end >= step; end -= step) {
       Demands fewer = suspects;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(end - step), fewer.begin() + static_cast<std::ptrdiff_t>(end));
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(end - step),
+                  fewer.begin() + static_cast<std::ptrdiff_t>(end));
       if (clashes(fewer)) suspects = std::move(fewer);
     }
   }

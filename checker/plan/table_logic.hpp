@@ -24,7 +24,8 @@ using Demands = std::vector<const Demand*>;
 /// All that a plan demands of the rows of one table.
 class TableLogic {
  public:
-  TableLogic(logic::Claims& claims, const Plan& plan, TableId table, logic::Naming naming = logic::Naming::by_column);
+  TableLogic(logic::Claims& claims, const Plan& plan, TableId table,
+             logic::Naming naming = logic::Naming::by_column);
 
   logic::Meaning row;
   std::vector<Demand> demands;
@@ -33,7 +34,8 @@ class TableLogic {
 
   [[nodiscard]] const spec::Table& table() const { return row.spec().table(row.table()); }
 
-  /// What the framing, the table's marker and the record's key demand of a field before any rule does.
+  /// What the framing, the table's marker and the record's key demand of a field before any rule
+  /// does.
   logic::Claim form_of(ColumnId column);
 
   /// The same for all the row's own fields in these claims.
@@ -41,9 +43,13 @@ class TableLogic {
 
   /// The demands that `wanted` lets through and that are tied to some variables, at any
   /// remove: the nearest first, and a field's own before those it shares. At most about `most`.
-  [[nodiscard]] Demands around(std::vector<logic::Variable> reached, std::size_t most, const std::function<bool(const Demand&)>& wanted) const;
+  [[nodiscard]] Demands around(std::vector<logic::Variable> reached, std::size_t most,
+                               const std::function<bool(const Demand&)>& wanted) const;
 
   [[nodiscard]] bool is_own(const spec::ColumnRef& field) const;
+
+  /// A row that passes all the rules that are at least as severe as `level`.
+  [[nodiscard]] logic::Solution whole_row(Severity level, const logic::SolverOptions& options = {});
 
   /// The fewest rules that no row can pass together, if there are such.
   [[nodiscard]] std::optional<Demands> clash_of_whole_row();

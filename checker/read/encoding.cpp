@@ -106,9 +106,11 @@ std::unique_ptr<Source> decode(Input& raw, const std::string& encoding) {
 
 Encoder encoder(const std::string& encoding) {
   if (encoding == "utf-8") return [](std::string_view text) { return std::string(text); };
-  return [converter = std::make_shared<Converter>(encoding, "UTF-8"), encoding](std::string_view text) {
+  return [converter = std::make_shared<Converter>(encoding, "UTF-8"),
+          encoding](std::string_view text) {
     std::string encoded;
-    if (converter->convert(text, encoded) != 0) throw Error(fmt::format("a character cannot be written in {}", encoding));
+    if (converter->convert(text, encoded) != 0)
+      throw Error(fmt::format("a character cannot be written in {}", encoding));
     return encoded;
   };
 }

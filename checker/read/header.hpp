@@ -25,7 +25,7 @@ struct Header {
 
   bool present = false;
   std::uint32_t width = 0;
-  Names names;  // as the file spells them
+  Names names;                          // as the file spells them
   std::vector<std::uint32_t> field_of;  // by heading
   std::vector<std::uint32_t> unnamed;   // fields with a blank heading, which must stay blank
 };

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "spec/node.hpp"
 #include "value/date.hpp"
 #include "value/datum.hpp"
 #include "value/error.hpp"
@@ -43,6 +44,8 @@ struct Column {
 
   /// It belongs to the table that this one is derived from, and only holds that column's id here.
   bool absent = false;
+
+  KeyPlaces keys;
 
   [[nodiscard]] bool is_number() const {
     return type == ColumnType::integer || type == ColumnType::decimal;

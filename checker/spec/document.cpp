@@ -68,7 +68,8 @@ void merge(Node& base, const Node& changes) {
   }
 }
 
-Node read_chain(const std::string& path, const Overlay& overlay, const Place& named_at, int length) {
+Node read_chain(const std::string& path, const Overlay& overlay, const Place& named_at,
+                int length) {
   std::string source;
   try {
     const auto laid_over = overlay && find_builtin(path) == nullptr ? overlay(path) : std::nullopt;

@@ -18,13 +18,14 @@ struct Draft {
 
   Spec spec;
   Mistakes mistakes;
-  bool lacks_columns = false;  // through mistakes that were kept
+  bool lacks_columns = false;        // through mistakes that were kept
   std::vector<Node> documents;       // by layout id
   std::vector<TableSource> sources;  // by table id
 };
 
 /// A spec file with whatever it `extends` merged in. `named_at` takes the blame if it is missing.
-[[nodiscard]] Node read_document(const std::string& path, const Overlay& overlay, const Place& named_at = {});
+[[nodiscard]] Node read_document(const std::string& path, const Overlay& overlay,
+                                 const Place& named_at = {});
 
 /// A column may be written as just its name.
 [[nodiscard]] Node as_named_table(const Node& item);
@@ -38,14 +39,17 @@ LayoutId add_layout(Draft& draft, Node document);
 TableId add_table(Draft& draft, Table table, const Node& node);
 
 /// The columns of a table as written, with `each` spelled out and named types filled in.
-[[nodiscard]] std::vector<Node> expand_columns(const Node& table, const Node& document, const Mistakes& mistakes);
+[[nodiscard]] std::vector<Node> expand_columns(const Node& table, const Node& document,
+                                               const Mistakes& mistakes);
 
 /// The positions that `at` and `width` give.
-[[nodiscard]] Span read_span(const Node& node, std::uint32_t next_offset, const Mistakes& mistakes = {});
+[[nodiscard]] Span read_span(const Node& node, std::uint32_t next_offset,
+                             const Mistakes& mistakes = {});
 
 /// `next_offset` is where a fixed-width column with no `at` starts; nothing for other columns.
 [[nodiscard]] Column read_column(const Node& node, const Node& document,
-                                 std::optional<std::uint32_t> next_offset, const Mistakes& mistakes);
+                                 std::optional<std::uint32_t> next_offset,
+                                 const Mistakes& mistakes);
 
 /// Adds the tables that `[record]` brings: a grouped root, JSON rows, files of child rows.
 void add_record_tables(Draft& draft, const Node& record);

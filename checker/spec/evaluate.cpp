@@ -188,12 +188,14 @@ class NoInputs : public Inputs {
 };
 
 bool is_constant(const Expression& node) {
-  return node.operands.empty() ? node.op == Op::literal : std::ranges::all_of(node.operands, is_constant);
+  return node.operands.empty() ? node.op == Op::literal
+                               : std::ranges::all_of(node.operands, is_constant);
 }
 
 }  // namespace
 
-std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row, std::uint32_t most) {
+std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row,
+                          std::uint32_t most) {
   if (column >= table.field_counts.size() || !table.field_counts[column]) return 1;
   thread_local Scratch scratch;
   scratch.forget_text();
@@ -204,7 +206,8 @@ std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row,
 
 std::optional<Value> constant_value(const Expression& expression, Scratch& scratch) {
   NoInputs inputs;
-  return is_constant(expression) ? std::optional(Evaluator(inputs, scratch).at(0, expression)[0]) : std::nullopt;
+  return is_constant(expression) ? std::optional(Evaluator(inputs, scratch).at(0, expression)[0])
+                                 : std::nullopt;
 }
 
 Value Scope::read(const Expression& leaf) const {

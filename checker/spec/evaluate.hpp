@@ -77,7 +77,8 @@ class Scratch {
 [[nodiscard]] Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratch);
 
 /// How many fields a delimited column takes by its `when` and `repeat`, up to `most`.
-[[nodiscard]] std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row, std::uint32_t most);
+[[nodiscard]] std::uint32_t field_count(const Table& table, ColumnId column, const Scope& row,
+                                        std::uint32_t most);
 
 /// Nothing if the expression reads anything.
 [[nodiscard]] std::optional<Value> constant_value(const Expression& expression, Scratch& scratch);

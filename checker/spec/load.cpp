@@ -14,7 +14,8 @@ void add_extracts(Spec& spec, const Node& document, const Mistakes& mistakes) {
     node.allow_only(
         {"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines", "comment"});
     const Node& file = node.get("file");
-    Extract extract{node.key, file.path(), file.place, read_framing(node, Format::delimited, mistakes)};
+    Extract extract{node.key, file.path(), file.place,
+                    read_framing(node, Format::delimited, mistakes)};
     extract.framing.header_row = true;
     extract.framing.allows_extra_columns = true;
     std::erase_if(spec.extracts, [&](const Extract& other) { return other.name == extract.name; });
@@ -26,7 +27,8 @@ void add_extracts(Spec& spec, const Node& document, const Mistakes& mistakes) {
 void add_allowance(Spec& spec, const Node& node) {
   node.allow_only({"code", "table", "column", "rule", "reason"});
   if (node.find("reason") == nullptr || is_blank(node.get("reason").text()))
-    node.fail("an [[allow]] needs its `reason`", "say why the finding is harmless here, for whoever reads the spec next");
+    node.fail("an [[allow]] needs its `reason`",
+              "say why the finding is harmless here, for whoever reads the spec next");
   const auto names_at = [&](std::string_view key) {
     Names names;
     if (const Node* entry = node.find(key)) {
@@ -34,7 +36,8 @@ void add_allowance(Spec& spec, const Node& node) {
     }
     return names;
   };
-  spec.allowances.push_back({node.place, node.get("code"), names_at("table"), names_at("column"), names_at("rule")});
+  spec.allowances.push_back(
+      {node.place, node.get("code"), names_at("table"), names_at("column"), names_at("rule")});
 }
 
 /// A document holds nodes from each file that it extends.
@@ -60,13 +63,16 @@ Spec load(const std::string& path, const Loading& loading) {
   const Node top = read_document(path, loading.overlay);
   const Node* layout = top.find("layout");
   if (layout != nullptr)
-    top.allow_only({"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
+    top.allow_only(
+        {"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
 
   Draft draft;
   Spec& spec = draft.spec;
   spec.overlay = loading.overlay;
   draft.mistakes = mistakes;
-  add_layout(draft, layout != nullptr ? read_document(spec_path(*layout), spec.overlay, layout->place) : top);
+  add_layout(draft, layout != nullptr
+                        ? read_document(spec_path(*layout), spec.overlay, layout->place)
+                        : top);
   if (draft.lacks_columns) throw Unfinished();
 
   std::optional<Node> record;
@@ -87,8 +93,10 @@ Spec load(const std::string& path, const Loading& loading) {
   for (const Node& document : draft.documents) {
     note_files(spec, document);
     add_extracts(spec, document, mistakes);
-    for (const Node& rule : document.list_at("rule")) mistakes.attempt([&] { add_rule(spec, rule); });
-    for (const Node& allow : document.list_at("allow")) mistakes.attempt([&] { add_allowance(spec, allow); });
+    for (const Node& rule : document.list_at("rule"))
+      mistakes.attempt([&] { add_rule(spec, rule); });
+    for (const Node& allow : document.list_at("allow"))
+      mistakes.attempt([&] { add_allowance(spec, allow); });
     if (const Node* reader = document.find("reader")) spec.reader = *reader;
   }
   return std::move(spec);

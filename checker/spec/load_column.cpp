@@ -130,21 +130,27 @@ Span read_span(const Node& node, std::uint32_t next_offset, const Mistakes& mist
     if (text.starts_with("0-") || text == "0") {
       at->fail(
           "there is no position 0, so this layout is off by one",
-          "positions count from 1; if the vendor's sheet counts from 0, add 1 to every position", Error::Kind::zero_based);
+          "positions count from 1; if the vendor's sheet counts from 0, add 1 to every position",
+          Error::Kind::zero_based);
     }
     at->fail(fmt::format("`{}` is not a range of positions", at->scalar),
              "positions count from 1 and include both ends, so \"1-10\" is the first ten");
   }
   const Span span{first - 1, last - first + 1};
   if (width != nullptr && span.width != stated_width) {
-    mistakes.add(Error(width->place, fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width,
-                            first, last, span.width),
-        fmt::format("write at = \"{}-{}\" or width = {}; a range includes both its ends", first, first + stated_width - 1, span.width), Error::Kind::width));
+    mistakes.add(
+        Error(width->place,
+              fmt::format("`width` is {}, but positions {} to {} are {} wide", stated_width, first,
+                          last, span.width),
+              fmt::format("write at = \"{}-{}\" or width = {}; a range includes both its ends",
+                          first, first + stated_width - 1, span.width),
+              Error::Kind::width));
   }
   return span;
 }
 
-std::vector<Node> expand_columns(const Node& table, const Node& document, const Mistakes& mistakes) {
+std::vector<Node> expand_columns(const Node& table, const Node& document,
+                                 const Mistakes& mistakes) {
   std::vector<Node> columns;
   for (const Node& written : table.list_at("columns")) {
     Node column = as_named_table(written);
@@ -162,13 +168,14 @@ std::vector<Node> expand_columns(const Node& table, const Node& document, const 
   return columns;
 }
 
-Column read_column(const Node& node, const Node& document,
-                   std::optional<std::uint32_t> next_offset, const Mistakes& mistakes) {
+Column read_column(const Node& node, const Node& document, std::optional<std::uint32_t> next_offset,
+                   const Mistakes& mistakes) {
   Column column;
   column.name = node.get("name").name();
   const Node* heading = node.find("heading");
   column.heading = trim(heading != nullptr ? heading->name() : column.name);
   column.place = node.place;
+  column.keys = KeyPlaces(node);
   column.sensitive = node.flag("sensitive");
   column.takes_rest = node.flag("rest");
   if (const Node* type = node.find("type")) column.type = read_column_type(*type);

@@ -39,8 +39,9 @@ void read_line_end(const Node& node, Framing& framing) {
     framing.line_end = LineEnd::none;
   } else if (text != "\n" && text != "\r\n" && text != "\r") {
     if (to_lower(text) != to_upper(text)) {
-      node.fail(fmt::format("unknown line end `{}`", text),
-                "LF, CRLF and CR need no key; give \"none\", \"optional\", or the characters themselves");
+      node.fail(
+          fmt::format("unknown line end `{}`", text),
+          "LF, CRLF and CR need no key; give \"none\", \"optional\", or the characters themselves");
     }
     framing.line_end = LineEnd::custom;
     framing.custom_line_end = text;
@@ -69,8 +70,9 @@ void read_dialect(const Node& document, Framing& framing, const Mistakes& mistak
   for (const auto& [key, mark] : {std::pair("quote", framing.quote), {"escape", framing.escape}}) {
     if (mark && framing.separator.find(*mark) != std::string::npos) {
       mistakes.add(Error((separator != nullptr ? *separator : document.get(key)).place,
-          fmt::format("the separator and the {} are the same character", key),
-          fmt::format("give `{0}` another character, or set {0} = \"\"", key), Error::Kind::clash));
+                         fmt::format("the separator and the {} are the same character", key),
+                         fmt::format("give `{0}` another character, or set {0} = \"\"", key),
+                         Error::Kind::clash));
     }
   }
   if (const Node* node = document.find("row_end_mark")) framing.row_end_mark = node->text();

@@ -36,7 +36,8 @@ void place_in_variant(Table& table, Draft::TableSource& source, Column column, c
   *same = std::move(column);
 }
 
-void read_row_length(Table& table, const Node& node, const Node& document, const Mistakes& mistakes) {
+void read_row_length(Table& table, const Node& node, const Node& document,
+                     const Mistakes& mistakes) {
   const Node* stated = node.find("row_length");
   if (stated == nullptr && table.has_place()) stated = document.find("row_length");
   if (stated != nullptr) {
@@ -51,11 +52,14 @@ void read_row_length(Table& table, const Node& node, const Node& document, const
   for (const Column& column : table.columns) {
     if (column.absent || column.span.end() <= table.row_length) continue;
     if (fixed) {
-      mistakes.add(Error(column.place, fmt::format("`{}` ends at {}, but the row's length is {}",
-                                            column.name, column.span.end(), table.row_length),
-                   fmt::format("end it at {}, or set row_length = {}", table.row_length, column.span.end()), Error::Kind::past_end));
+      mistakes.add(Error(
+          column.place,
+          fmt::format("`{}` ends at {}, but the row's length is {}", column.name, column.span.end(),
+                      table.row_length),
+          fmt::format("end it at {}, or set row_length = {}", table.row_length, column.span.end()),
+          Error::Kind::past_end));
     } else {
-    table.row_length = column.span.end();
+      table.row_length = column.span.end();
     }
   }
 }
@@ -158,6 +162,7 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
     table.base = id;
   }
   table.place = node.place;
+  table.keys = KeyPlaces(node);
 
   const Node& document = draft.documents[table.layout];
   std::optional<std::uint32_t> next_offset;
@@ -166,10 +171,12 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
   }
   std::set<std::string> names;
   std::set<std::string> headings;
-  for (const Node& item :
-       table.origin == Origin::grouped ? std::vector<Node>() : expand_columns(node, document, draft.mistakes)) {
+  for (const Node& item : table.origin == Origin::grouped
+                              ? std::vector<Node>()
+                              : expand_columns(node, document, draft.mistakes)) {
     Column column;
-    if (!draft.mistakes.attempt([&] { column = read_column(item, document, next_offset, draft.mistakes); })) {
+    if (!draft.mistakes.attempt(
+            [&] { column = read_column(item, document, next_offset, draft.mistakes); })) {
       draft.lacks_columns = true;
       continue;
     }
@@ -213,7 +220,7 @@ LayoutId add_layout(Draft& draft, Node document) {
        "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
        "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
        "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
-       "trim", "allow", "reader"});
+       "trim",          "allow",        "reader"});
   const Node* format = document.find("format");
   if (format == nullptr) {
     document.fail("a spec needs `format` or `layout`",
@@ -221,9 +228,11 @@ LayoutId add_layout(Draft& draft, Node document) {
   }
   Layout layout;
   layout.place = format->place;
-  for (const Node& entry : document.entries()) layout.key_places[entry.key] = entry.place;
-  layout.framing = read_framing(document, format->choice<Format>({{"delimited", Format::delimited},
-                                                                  {"fixed", Format::fixed}}), draft.mistakes);
+  layout.keys = KeyPlaces(document);
+  layout.framing = read_framing(
+      document,
+      format->choice<Format>({{"delimited", Format::delimited}, {"fixed", Format::fixed}}),
+      draft.mistakes);
   if (document.list_at("table").empty()) format->fail("a layout needs at least one [[table]]");
 
   const auto id = to_u32(draft.spec.layouts.size());

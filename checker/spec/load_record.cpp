@@ -56,7 +56,8 @@ void add_json_rows(Draft& draft, const Node& node, TableId root) {
 void add_child_file(Draft& draft, const Node& node, const Node& record) {
   node.allow_only({"table", "layout", "key"});
   const Node& path = node.get("layout");
-  const LayoutId id = add_layout(draft, read_document(spec_path(path), draft.spec.overlay, path.place));
+  const LayoutId id =
+      add_layout(draft, read_document(spec_path(path), draft.spec.overlay, path.place));
   Spec& spec = draft.spec;
   const TableId table = placed_table_named(spec, node.get("table"));
   if (spec.table(table).layout != id) node.get("table").fail("this table is not in that layout");

@@ -142,9 +142,11 @@ std::string spelled(const Node& node, bool in_order) {
   if (node.kind == Kind::text) return toml_string(node.scalar);
   if (node.kind != Kind::list && node.kind != Kind::table) return node.scalar;
   Names items;
-  for (const Node& item : node.items) items.push_back((node.kind == Kind::table ? item.key + " = " : "") + spelled(item, in_order));
+  for (const Node& item : node.items)
+    items.push_back((node.kind == Kind::table ? item.key + " = " : "") + spelled(item, in_order));
   if (in_order && node.kind == Kind::table) std::ranges::sort(items);
-  return node.kind == Kind::list ? fmt::format("[{}]", fmt::join(items, ", ")) : fmt::format("{{ {} }}", fmt::join(items, ", "));
+  return node.kind == Kind::list ? fmt::format("[{}]", fmt::join(items, ", "))
+                                 : fmt::format("{{ {} }}", fmt::join(items, ", "));
 }
 
 std::size_t Node::index_in(const Names& names, std::string_view noun) const {
@@ -153,7 +155,17 @@ std::size_t Node::index_in(const Names& names, std::string_view noun) const {
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   Names usable = names;
   std::erase(usable, "");
-  fail(fmt::format("unknown {} `{}`", noun, scalar), suggestion(scalar, usable), Error::Kind::unknown_name);
+  fail(fmt::format("unknown {} `{}`", noun, scalar), suggestion(scalar, usable),
+       Error::Kind::unknown_name);
+}
+
+KeyPlaces::KeyPlaces(const Node& table) {
+  for (const Node& entry : table.items) places_.emplace_back(entry.key, entry.place);
+}
+
+const Place& KeyPlaces::of(std::string_view key, const Place& otherwise) const {
+  const auto entry = std::ranges::find(places_, key, &std::pair<std::string, Place>::first);
+  return entry == places_.end() ? otherwise : entry->second;
 }
 
 }  // namespace flatproof::spec

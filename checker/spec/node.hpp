@@ -64,9 +64,22 @@ struct Node {
   /// Where this name is among `names`, in any letter case. `noun` says what they name.
   [[nodiscard]] std::size_t index_in(const Names& names, std::string_view noun) const;
 
-  [[noreturn]] void fail(const std::string& message, std::string help = {}, Error::Kind mistake = Error::Kind::other) const {
+  [[noreturn]] void fail(const std::string& message, std::string help = {},
+                         Error::Kind mistake = Error::Kind::other) const {
     throw Error(place, message, std::move(help), mistake);
   }
+};
+
+/// Where the keys of a table were written. With `extends`, that can be in several files.
+class KeyPlaces {
+ public:
+  KeyPlaces() = default;
+  explicit KeyPlaces(const Node& table);
+
+  [[nodiscard]] const Place& of(std::string_view key, const Place& otherwise) const;
+
+ private:
+  std::vector<std::pair<std::string, Place>> places_;
 };
 
 /// A value on one line, much as TOML has it. With `in_order`, a table's keys are sorted.

@@ -272,7 +272,8 @@ Structure parse_structure(const Node& document, const Spec& spec, LayoutId layou
   structure.place = source != nullptr ? source->place : spec.table(tables[0]).place;
   if (source != nullptr) structure.source.push_back("structure = " + source->text());
   if (const Node* groups = document.find("groups")) {
-    for (const Node& group : groups->entries()) structure.source.push_back(group.key + " = " + group.text());
+    for (const Node& group : groups->entries())
+      structure.source.push_back(group.key + " = " + group.text());
   }
   Parser parser(document, spec, layout, structure);
   Builder(structure).build(

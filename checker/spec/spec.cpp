@@ -32,7 +32,8 @@ ColumnId Table::column_named(const Node& wanted) const {
     if (!column.absent) {
       names.push_back(column.name);
     } else if (origin == Origin::grouped && equal_ignoring_case(column.name, wanted.scalar)) {
-      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it", Error::Kind::unknown_name);
+      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it",
+                  Error::Kind::unknown_name);
     }
   }
   wanted.fail(message, suggestion(wanted.scalar, names), Error::Kind::unknown_name);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
-#include <map>
 
 #include "spec/column.hpp"
 #include "spec/expression.hpp"
@@ -30,6 +30,7 @@ enum class Origin : std::uint8_t {
 struct Table {
   std::string name;
   Place place;
+  KeyPlaces keys;
   LayoutId layout = 0;
   Origin origin = Origin::file;
   std::vector<Column> columns;
@@ -84,13 +85,7 @@ struct Layout {
   std::optional<TableId> keyed_table;
   std::vector<ColumnId> key;
 
-  std::map<std::string, Place> key_places;
-
-  /// Where one of its own keys is written; or else its `format`.
-  [[nodiscard]] const Place& place_of(const std::string& name) const {
-    const auto entry = key_places.find(name);
-    return entry == key_places.end() ? place : entry->second;
-  }
+  KeyPlaces keys;
 };
 
 struct Record {

@@ -212,8 +212,9 @@ std::string DateFormat::spell(Moment moment) const {
   const auto year = static_cast<unsigned>(std::max(date.year, 0));
   const unsigned time = date.second_of_day;
   // By `Unit`.
-  const std::array<unsigned, 11> figures{0, year, year % 100, date.month, 0, date.day,
-      date.day_of_year, time / 3600, time / 60 % 60, time % 60, 0};
+  const std::array<unsigned, 11> figures{
+      0,           year,           year % 100, date.month, 0, date.day, date.day_of_year,
+      time / 3600, time / 60 % 60, time % 60,  0};
   std::string text;
   for (const Part& part : parts_) {
     if (part.unit == Unit::literal) {

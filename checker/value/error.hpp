@@ -26,7 +26,10 @@ class Error : public std::runtime_error {
 
   /// `place` is in a spec. Its line is printed, so it must never point into data.
   Error(Place place, const std::string& message, std::string help = {}, Kind kind = Kind::other)
-      : std::runtime_error(message), place_(std::move(place)), help_(std::move(help)), kind_(kind) {}
+      : std::runtime_error(message),
+        place_(std::move(place)),
+        help_(std::move(help)),
+        kind_(kind) {}
 
   [[nodiscard]] Kind kind() const { return kind_; }
 

@@ -56,8 +56,8 @@ struct Finding {
   std::optional<Datum> value;
   std::optional<Excerpt> excerpt;
   std::optional<Datum> example;  // made-up data that shows the problem
-  std::string fix;  // text to put in the spec
-  std::string rule;  // the id that the spec gives it
+  std::string fix;               // text to put in the spec
+  std::string rule;              // the id that the spec gives it
   Place spec;
 };
 

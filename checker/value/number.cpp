@@ -182,7 +182,8 @@ std::optional<std::string> spell_number(const Decimal& number, const NumberForma
   std::ranges::replace(text, '.', format.decimal_mark);
   const bool has_sign = negative && format.sign != Sign::overpunch;
   text.insert(0, width - std::min(width, text.size() + (has_sign ? 1 : 0)), '0');
-  if (format.sign == Sign::overpunch) text.back() = kPunches[text.back() - '0' + (negative ? 10 : 0)];
+  if (format.sign == Sign::overpunch)
+    text.back() = kPunches[text.back() - '0' + (negative ? 10 : 0)];
   if (has_sign) text.insert(format.sign == Sign::trailing ? text.size() : 0, "-");
   return text;
 }

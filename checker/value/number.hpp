@@ -32,7 +32,8 @@ struct NumberFormat {
 
 /// The reverse of `parse_number`, filled with zeros to `width`. Nothing if the format would lose
 /// the number's sign or some of its places.
-[[nodiscard]] std::optional<std::string> spell_number(const Decimal& number, const NumberFormat& format,
+[[nodiscard]] std::optional<std::string> spell_number(const Decimal& number,
+                                                      const NumberFormat& format,
                                                       std::size_t width = 0);
 
 /// `parse_number` for each cell, several times faster. `numbers` has room for them all.

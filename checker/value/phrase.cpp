@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
-
-#include <fmt/format.h>
-#include <absl/strings/ascii.h>
 #include <utility>
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
 
 #include "value/text.hpp"
 
@@ -63,8 +63,11 @@ bool has_word(std::string_view name, std::string_view words) {
   std::string word;
   for (std::size_t i = 0; i <= name.size(); ++i) {
     const bool is_letter = i < name.size() && absl::ascii_isalpha(to_byte(name[i]));
-    const bool starts_word = is_letter && i > 0 && absl::ascii_isupper(to_byte(name[i])) && absl::ascii_islower(to_byte(name[i - 1]));
-    if ((!is_letter || starts_word) && !word.empty() && wanted.find(" " + std::exchange(word, {}) + " ") != std::string::npos) return true;
+    const bool starts_word = is_letter && i > 0 && absl::ascii_isupper(to_byte(name[i])) &&
+                             absl::ascii_islower(to_byte(name[i - 1]));
+    if ((!is_letter || starts_word) && !word.empty() &&
+        wanted.find(" " + std::exchange(word, {}) + " ") != std::string::npos)
+      return true;
     if (is_letter) word += absl::ascii_tolower(to_byte(name[i]));
   }
   return false;

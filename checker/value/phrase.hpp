@@ -22,8 +22,8 @@ using Names = std::vector<std::string>;
 /// Text as a TOML string, ready to paste into a spec.
 [[nodiscard]] std::string toml_string(std::string_view text);
 
-/// Whether a name such as `payee_count` or `PayeeCount2` has one of these words, which are in lower case
-/// and have spaces between them.
+/// Whether a name such as `payee_count` or `PayeeCount2` has one of these words, which are in lower
+/// case and have spaces between them.
 [[nodiscard]] bool has_word(std::string_view name, std::string_view words);
 
 /// The name that `typed` is most likely a slip for, or nothing if none is close.

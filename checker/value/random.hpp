@@ -35,7 +35,8 @@ class Random {
 
   template <typename Items>
   void shuffle(Items& items) {
-    for (std::size_t left = std::size(items); left > 1; --left) std::swap(items[left - 1], items[below(left)]);
+    for (std::size_t left = std::size(items); left > 1; --left)
+      std::swap(items[left - 1], items[below(left)]);
   }
 
  private:

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <forward_list>
-#include <vector>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <absl/container/flat_hash_set.h>
 

@@ -9,7 +9,8 @@ spec::Field OwnFields::field(const spec::ColumnRef& ref) const {
   // A variant's own columns are blank in the rows of its base and of other variants.
   if (named.is_variant && ref.table != row_.table) return {&named.columns[ref.column], {}};
   const spec::Column& column = spec_.table(row_.table).columns[ref.column];
-  return row_.fields.empty() ? spec::Field{&column, {}, false} : spec::Field{&column, row_.fields[ref.column]};
+  return row_.fields.empty() ? spec::Field{&column, {}, false}
+                             : spec::Field{&column, row_.fields[ref.column]};
 }
 
 std::uint32_t field_count(const spec::Spec& spec, const Row& row, spec::ColumnId column) {
@@ -21,7 +22,8 @@ std::optional<std::string> spell(const spec::Value& value, spec::Type type,
   std::optional<std::string> text = to_string(value, type);
   const std::uint32_t width = column.span.width;
   if (type == spec::Type::number) {
-    text = spell_number(value.number(), column.number, column.padding == spec::Padding::none ? width : 0);
+    text = spell_number(value.number(), column.number,
+                        column.padding == spec::Padding::none ? width : 0);
   } else if (type == spec::Type::date && column.date) {
     text = column.date->spell(static_cast<Moment>(value.number().units));
   } else if (type == spec::Type::date && text->find('T') == std::string::npos) {

@@ -49,7 +49,8 @@ class OwnFields : public spec::Scope {
 };
 
 /// How many fields a delimited row has for a column that may have `when` or `repeat`.
-[[nodiscard]] std::uint32_t field_count(const spec::Spec& spec, const Row& row, spec::ColumnId column);
+[[nodiscard]] std::uint32_t field_count(const spec::Spec& spec, const Row& row,
+                                        spec::ColumnId column);
 
 /// A known value as the column's text. Nothing if it would lose its sign or some of its digits.
 [[nodiscard]] std::optional<std::string> spell(const spec::Value& value, spec::Type type,

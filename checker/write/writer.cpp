@@ -16,7 +16,9 @@ using spec::Padding;
 
 Writer::Writer(const spec::Spec& spec, spec::LayoutId layout)
     : spec_(spec), layout_(spec.layouts[layout]), framing_(layout_.framing), marks_("\r\n") {
-  line_end_ = framing_.line_end == spec::LineEnd::usual || framing_.may_have_line_ends ? "\n" : framing_.custom_line_end;
+  line_end_ = framing_.line_end == spec::LineEnd::usual || framing_.may_have_line_ends
+                  ? "\n"
+                  : framing_.custom_line_end;
   marks_ += framing_.separator.substr(0, 1) + framing_.custom_line_end.substr(0, 1);
   for (const auto mark : {framing_.quote, framing_.escape}) {
     if (mark) marks_ += *mark;
@@ -31,7 +33,8 @@ void Writer::imitate(std::string line_end, std::vector<std::uint32_t> field_of) 
 
 std::string Writer::preamble() const {
   std::string text;
-  for (std::uint32_t i = 0; i < framing_.skip_lines; ++i) text += "Title" + (line_end_.empty() ? "\n" : line_end_);
+  for (std::uint32_t i = 0; i < framing_.skip_lines; ++i)
+    text += "Title" + (line_end_.empty() ? "\n" : line_end_);
   if (!framing_.header_row) return text;
   const auto& columns = spec_.table(layout_.data_table).columns;
   for (const spec::Column& column : columns) {
@@ -59,7 +62,8 @@ std::size_t Writer::byte_at(std::string_view line, std::uint32_t unit) const {
   return at;
 }
 
-void Writer::append_padded(std::string_view text, const spec::Column& column, std::string& out) const {
+void Writer::append_padded(std::string_view text, const spec::Column& column,
+                           std::string& out) const {
   const std::uint32_t room = column.span.width - std::min(column.span.width, units(text));
   const bool is_left = column.padding == Padding::after;
   out.append(is_left ? 0 : room, ' ').append(text).append(is_left ? room : 0, ' ');
@@ -70,7 +74,8 @@ void Writer::append_fixed(const Row& row, std::string& out) const {
   const std::string& marker = table.starts_with;
   std::uint32_t at = 0;
   const auto fill_to = [&](std::uint32_t unit) {
-    for (; at < unit && at < marker.size(); ++at) out.append(first_characters(std::string_view(marker).substr(byte_at(marker, at)), 1));
+    for (; at < unit && at < marker.size(); ++at)
+      out.append(first_characters(std::string_view(marker).substr(byte_at(marker, at)), 1));
     out.append(unit - std::min(at, unit), ' ');
     at = std::max(at, unit);
   };
@@ -99,8 +104,9 @@ void Writer::append_fixed(const Row& row, std::string& out) const {
 
 void Writer::append_field(std::string_view text, bool is_first, std::string& out) const {
   const bool has_mark = text.find_first_of(marks_) != std::string_view::npos;
-  const bool would_be_lost = (framing_.trims && (text.starts_with(' ') || text.ends_with(' '))) ||
-                             (is_first && !framing_.comment.empty() && text.starts_with(framing_.comment));
+  const bool would_be_lost =
+      (framing_.trims && (text.starts_with(' ') || text.ends_with(' '))) ||
+      (is_first && !framing_.comment.empty() && text.starts_with(framing_.comment));
   if (!has_mark && !would_be_lost) {
     out += text;
     return;
@@ -110,7 +116,8 @@ void Writer::append_field(std::string_view text, bool is_first, std::string& out
   while (!text.empty()) {
     std::size_t special = text[0] == framing_.quote || text[0] == framing_.escape ? 1 : 0;
     if (!framing_.quote && special == 0) {
-      special = text.starts_with(framing_.separator) ? framing_.separator.size() : read::line_end_size(text, framing_);
+      special = text.starts_with(framing_.separator) ? framing_.separator.size()
+                                                     : read::line_end_size(text, framing_);
     }
     if (special > 0 && escape) out += *escape;
     out += text.substr(0, std::max<std::size_t>(special, 1));
@@ -136,7 +143,8 @@ void Writer::append_delimited(const Row& row, std::size_t row_start, std::size_t
     for (const std::string& part : parts) add(part);
   }
   for (const Row& inner : row.inner) {
-    if (spec_.table(inner.table).origin == spec::Origin::segment) append_delimited(inner, row_start, count, out);
+    if (spec_.table(inner.table).origin == spec::Origin::segment)
+      append_delimited(inner, row_start, count, out);
   }
 }
 
@@ -157,7 +165,8 @@ void Writer::patch(const Row& row, ColumnId id, std::string& line) const {
   read::PlainRow plain;
   if (!read::read_plainly(line, true, framing_, plain) || index >= plain.fields.size()) return;
   append_field(row.fields[id], index == 0, text);
-  line.replace(plain.fields[index].begin, plain.fields[index].end - plain.fields[index].begin, text);
+  line.replace(plain.fields[index].begin, plain.fields[index].end - plain.fields[index].begin,
+               text);
 }
 
 void Writer::append(const Row& row, std::string& out) const {
@@ -189,7 +198,10 @@ Row Writer::read_as(const Row& row, spec::TableId table) const {
     const spec::Column& column = spec_.table(table).columns[id];
     const std::size_t begin = byte_at(text, column.span.offset);
     const std::string_view rest = std::string_view(text).substr(begin);
-    other.fields[id] = column.absent ? "" : read::unpadded(rest.substr(0, byte_at(rest, column.span.width)), column.padding);
+    other.fields[id] =
+        column.absent
+            ? ""
+            : read::unpadded(rest.substr(0, byte_at(rest, column.span.width)), column.padding);
   }
   return other;
 }

@@ -35,7 +35,8 @@ class Writer {
  private:
   void append_fixed(const Row& row, std::string& out) const;
   void append_padded(std::string_view text, const spec::Column& column, std::string& out) const;
-  void append_delimited(const Row& row, std::size_t row_start, std::size_t& count, std::string& out) const;
+  void append_delimited(const Row& row, std::size_t row_start, std::size_t& count,
+                        std::string& out) const;
   void patch(const Row& row, spec::ColumnId column, std::string& line) const;
   [[nodiscard]] std::uint32_t units(std::string_view text) const;
   [[nodiscard]] std::size_t byte_at(std::string_view line, std::uint32_t unit) const;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/work.hpp"
+#include "plan/table_logic.hpp"
 #include "tests/support/harness.hpp"
 #include "tests/support/property.hpp"
 #include "value/random.hpp"
@@ -23,13 +24,35 @@ constexpr const char* kLayout = R"(format = "delimited"
 )";
 
 std::string some_condition(Random& random, int depth) {
-  static const Names atoms{"a = 'A'", "b = 'B'", "b != ''", "a in ('A', '1', 'AB')", "blank(b)", "filled(n)", "n > 10", "n >= 10", "n <= 1.5", "-1 < n", "n = 0",
-                           "starts_with(a, 'A')", "ends_with(b, '1')", "contains(a, '-')", "length(a) > 2", "length(b) = 1", "left(a, 1) = '1'",
-                           "part(a, 2, 2) = 'B'", "matches(b, '[AB]+')", "a < 'B'", "coalesce(n, 0) < 10", "if(b = 'B', n, 11) > 10", "coalesce(a, b) = 'A'", "n in (0, 10)"};
+  static const Names atoms{"a = 'A'",
+                           "b = 'B'",
+                           "b != ''",
+                           "a in ('A', '1', 'AB')",
+                           "blank(b)",
+                           "filled(n)",
+                           "n > 10",
+                           "n >= 10",
+                           "n <= 1.5",
+                           "-1 < n",
+                           "n = 0",
+                           "starts_with(a, 'A')",
+                           "ends_with(b, '1')",
+                           "contains(a, '-')",
+                           "length(a) > 2",
+                           "length(b) = 1",
+                           "left(a, 1) = '1'",
+                           "part(a, 2, 2) = 'B'",
+                           "matches(b, '[AB]+')",
+                           "a < 'B'",
+                           "coalesce(n, 0) < 10",
+                           "if(b = 'B', n, 11) > 10",
+                           "coalesce(a, b) = 'A'",
+                           "n in (0, 10)"};
   if (depth == 0 || random.one_in(2)) return random.pick(atoms);
   const std::string left = some_condition(random, depth - 1);
   if (random.one_in(4)) return "not (" + left + ")";
-  return fmt::format("({}) {} ({})", left, random.one_in(2) ? "and" : "or", some_condition(random, depth - 1));
+  return fmt::format("({}) {} ({})", left, random.one_in(2) ? "and" : "or",
+                     some_condition(random, depth - 1));
 }
 
 std::string some_rule(Random& random) {
@@ -37,8 +60,11 @@ std::string some_rule(Random& random) {
       {"REQUIRED", {}},
       {"MAX_SIZE", {"1", "2", "3", "10"}},
       {"EXACT_SIZE", {"1", "3", "10"}},
-      {"REGEX", {R"('[0-9]{3}')", R"('\d\d\d')", R"('\d+')", "'[A-Z]+'", "'(?i)[a-z]+'", "'A.*'", "'[^-]*'", R"('\d{4}-\d\d-\d\d')", "'A|B|AB'", "'.?.?'", "'(A|1)*'"}},
-      {"IN_LIST", {R"(["A", "B"])", R"(["A", "AB", "B"])", R"(["1", "123"])", R"(["A", "1", "é"])"}},
+      {"REGEX",
+       {R"('[0-9]{3}')", R"('\d\d\d')", R"('\d+')", "'[A-Z]+'", "'(?i)[a-z]+'", "'A.*'", "'[^-]*'",
+        R"('\d{4}-\d\d-\d\d')", "'A|B|AB'", "'.?.?'", "'(A|1)*'"}},
+      {"IN_LIST",
+       {R"(["A", "B"])", R"(["A", "AB", "B"])", R"(["1", "123"])", R"(["A", "1", "é"])"}},
       {"ALLOWED_CHARACTERS", {"'numeric'", "'money'"}},
       {"TYPE", {"'integer'", "'decimal'", "'boolean'", "'date'"}},
       {"DATE", {"'YYYY-MM-DD'", "'YYYY-M-D'"}},
@@ -48,7 +74,8 @@ std::string some_rule(Random& random) {
       {"ASSERT", {}},
       {"ASSERT", {}}};
   const auto& [check, parameters] = random.pick(checks);
-  std::string rule = fmt::format("[[rule]]\ncolumn = '{}'\ncheck = '{}'\n", "aaabbn"[random.below(6)], check);
+  std::string rule =
+      fmt::format("[[rule]]\ncolumn = '{}'\ncheck = '{}'\n", "aaabbn"[random.below(6)], check);
   if (!parameters.empty()) rule += "parameter = " + random.pick(parameters) + "\n";
   if (check == std::string("ASSERT")) rule += "parameter = \"" + some_condition(random, 2) + "\"\n";
   if (random.one_in(5)) rule += "when = \"" + some_condition(random, 1) + "\"\n";
@@ -57,7 +84,8 @@ std::string some_rule(Random& random) {
 
 std::vector<Row> all_rows() {
   std::vector<Row> rows;
-  for (const char* a : {"", "A", "B", "AB", "ab", "é", "1", "123", "1.5", "-1", "A-1", "true", "2024-02-29", "2025-02-29", "2025-1-1", "12345678901"}) {
+  for (const char* a : {"", "A", "B", "AB", "ab", "é", "1", "123", "1.5", "-1", "A-1", "true",
+                        "2024-02-29", "2025-02-29", "2025-1-1", "12345678901"}) {
     for (const char* b : {"", "A", "B", "1", "123", "x1", "2024-02-29"}) {
       for (const char* n : {"", "0", "1.5", "10", "100", "-1", "x"}) rows.push_back({a, b, n});
     }
@@ -70,15 +98,20 @@ std::vector<Severity> judge(const plan::Plan& plan, const std::vector<Row>& rows
   struct Worst : engine::Observer {
     std::vector<Severity> severities;
 
-    void row(const engine::Work& work, std::uint32_t index, std::optional<std::uint64_t> /*record*/) override {
+    void row(const engine::Work& work, std::uint32_t index,
+             std::optional<std::uint64_t> /*record*/) override {
       Severity& worst = severities.emplace_back(Severity::off);
-      for (const engine::Fault& fault : std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row))
-        worst = std::max(worst, fault.kind == engine::Fault::Kind::rule ? work.file().plan.rules[fault.subject].severity : Severity::error);
+      for (const engine::Fault& fault :
+           std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row))
+        worst = std::max(worst, fault.kind == engine::Fault::Kind::rule
+                                    ? work.file().plan.rules[fault.subject].severity
+                                    : Severity::error);
     }
   } worst;
   std::string text;
   for (const Row& row : rows) {
-    for (const std::string& field : row) text.append("\"").append(field).append(&field == &row.back() ? "\"\n" : "\",");
+    for (const std::string& field : row)
+      text.append("\"").append(field).append(&field == &row.back() ? "\"\n" : "\",");
   }
   NoFindings ignored;
   engine::Input input{"rows", read::open_memory(text)};
@@ -86,19 +119,38 @@ std::vector<Severity> judge(const plan::Plan& plan, const std::vector<Row>& rows
   return worst.severities;
 }
 
-Row row_of(const analyze::Change& change, const analyze::Witness& witness) {
-  Row row;
-  row[std::string("abn").find(change.column)] = witness.value;
-  for (const auto& [name, text] : witness.others) row[std::string("abn").find(name)] = text;
-  return row;
+/// A witness gives the fields that fail. The others are filled in so that they pass.
+void add_witness(const plan::Plan& passing, const analyze::Change& change,
+                 const analyze::Witness& witness, std::vector<Row>& rows) {
+  logic::Claims claims;
+  plan::TableLogic logic(claims, passing, 0);
+  const auto variable_of = [&](const std::string& name) {
+    return logic.row.variable(*logic.table().find_column(name));
+  };
+  std::map<logic::Variable, std::string> given;
+  for (const auto& [name, text] : witness.others) given[variable_of(name)] = text;
+  if (witness.is_of_column) given[variable_of(change.column)] = witness.value;
+  const auto known = [&](logic::Variable each) {
+    return given.contains(each) ? std::optional<std::string_view>(given[each]) : std::nullopt;
+  };
+  for (const Severity level : {Severity::error, Severity::warning}) {
+    const logic::Solution solution = logic.whole_row(level, {.known = known});
+    Row& row = rows.emplace_back();
+    for (spec::ColumnId id = 0; id < row.size(); ++id) {
+      const logic::Variable text = logic.row.variable(id);
+      row[id] = given.contains(text) ? given[text] : solution.witness(text).value_or("");
+    }
+  }
 }
 
-Verdict brute_force(const plan::Plan& before, const plan::Plan& after, const std::vector<Row>& rows) {
+Verdict brute_force(const plan::Plan& before, const plan::Plan& after,
+                    const std::vector<Row>& rows) {
   const std::vector<Severity> old = judge(before, rows);
   const std::vector<Severity> now = judge(after, rows);
   Verdict verdict = Verdict::same;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (old[i] != now[i]) verdict = verdict | (now[i] > old[i] ? Verdict::tighter : Verdict::looser);
+    if (old[i] != now[i])
+      verdict = verdict | (now[i] > old[i] ? Verdict::tighter : Verdict::looser);
   }
   return verdict;
 }
@@ -110,7 +162,8 @@ TEST_CASE("diff agrees with brute force through the engine") {
   for (int seed = 0; seed < pairs; ++seed) {
     Random random(seed);
     Names rules;
-    for (std::uint64_t left = random.between(0, 4); left > 0; --left) rules.push_back(some_rule(random));
+    for (std::uint64_t left = random.between(0, 4); left > 0; --left)
+      rules.push_back(some_rule(random));
     const std::string old = fmt::format("{}{}", kLayout, fmt::join(rules, ""));
     if (!rules.empty() && !random.one_in(3)) rules.erase(rules.begin());
     for (std::uint64_t left = random.below(3); left > 0; --left) rules.push_back(some_rule(random));
@@ -127,13 +180,17 @@ TEST_CASE("diff agrees with brute force through the engine") {
     std::string said;
     for (const analyze::Change& change : changes) {
       said += change.message + "\n";
-      if (change.now_rejected) rows.push_back(row_of(change, *change.now_rejected));
-      if (change.now_accepted) rows.push_back(row_of(change, *change.now_accepted));
+      if (change.now_rejected) add_witness(before, change, *change.now_rejected, rows);
+      if (change.now_accepted) add_witness(after, change, *change.now_accepted, rows);
     }
     const Verdict truth = brute_force(before, after, rows);
-    if (truth != verdict_of(changes)) FAIL_CHECK("seed " << seed << ": truly " << name_of(truth) << ", but " << said << old << "--\n" << now);
+    if (truth != verdict_of(changes))
+      FAIL_CHECK("seed " << seed << ": truly " << name_of(truth) << ", but " << said << old
+                         << "--\n"
+                         << now);
   }
-  for (const Verdict verdict : {Verdict::same, Verdict::tighter, Verdict::looser, Verdict::mixed}) CHECK(verdicts[verdict] > pairs / 10);
+  for (const Verdict verdict : {Verdict::same, Verdict::tighter, Verdict::looser, Verdict::mixed})
+    CHECK(verdicts[verdict] > pairs / 10);
   CHECK(verdicts[Verdict::unknown] <= pairs / 500);
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 // A case in tests/cases is a transcript. `-- NAME --` starts a file; in one marked `escaped`, C
 // escapes apply and the case's own line ends do not count. `$ ARGUMENTS` runs the program, and what
-// follows is its output. `#` lines before the first file say what the case is about.
+// follows is its output; `$ cat FILE` shows what it wrote. `#` lines before the first file say what
+// the case is about.
 struct Step {
   std::string heading;
   std::string body;
@@ -68,6 +69,10 @@ std::string replay(const fs::path& path) {
       continue;
     }
     const std::vector<std::string> arguments = split(step.heading.substr(2), ' ');
+    if (arguments[0] == "cat") {
+      transcript += read_file(arguments[1]) + "\n";
+      continue;
+    }
     const Outcome outcome = run(arguments);
     transcript += outcome.out + outcome.err + "exit " + std::to_string(outcome.status) + "\n\n";
     if (arguments[0] == "check" && outcome.status < 2) check_independent_of_chunks(arguments);

@@ -3,8 +3,8 @@
 
 #include "checks/codes.hpp"
 #include "checks/registry.hpp"
-#include "tests/support/harness.hpp"
 #include "checks/spec_codes.hpp"
+#include "tests/support/harness.hpp"
 
 namespace flatproof::tests {
 namespace {

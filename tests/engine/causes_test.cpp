@@ -226,7 +226,7 @@ TEST_CASE("planted faults are reported as one finding with the right cause and l
     plant_in_fixed({name, name, root() / "fixtures" / "builtin" / (name + ".txt")});
   }
   plant_in_fixed({"payroll", root() / "rules" / "payroll.toml",
-                  root() / "fixtures" / "payroll" / "payroll_extract.dat"});
+                  root() / "fixtures" / "payroll" / "sound.dat"});
   const auto plant_in_delimited = [&](const Delimited& file) {
     for (int i = 0; i < 800; ++i) plant_collapse(planter, file);
     for (int i = 0; i < 800; ++i) plant_misread(planter, file);

@@ -98,7 +98,7 @@ TEST_CASE("a repeat names the line of the first, however far that is from the ke
 
 TEST_CASE("every truncation of a file with a trailer makes all its records wait") {
   const plan::Plan plan = example("payroll.toml");
-  const std::string whole = fixture("payroll/payroll_extract.dat");
+  const std::string whole = fixture("payroll/sound.dat");
   for (std::size_t size = 1; size + 1 < whole.size(); ++size) {
     const Checked checked = check(plan, {whole.substr(0, size)});
     INFO(size << ": " << checked.everything());
@@ -112,7 +112,7 @@ TEST_CASE("damage never loses a row, shows a secret or depends on the chunks") {
   const plan::Plan payroll = example("payroll.toml");
   holds(1500, [&] {
     const bool fixed = *rc::gen::arbitrary<bool>();
-    std::string text = fixture(fixed ? "payroll/payroll_extract.dat" : "workers/sound.csv");
+    std::string text = fixture(fixed ? "payroll/sound.dat" : "workers/sound.csv");
     const auto at = static_cast<std::size_t>(*between(0, static_cast<int>(text.size())));
     text.replace(at, *between(0, 2),
                  *rc::gen::element<std::string>("", ",", "\"", "\n", "x", "  ", "\xFF", "\n\n"));

@@ -19,7 +19,8 @@ using generate::Mode;
 std::vector<std::string> specs() {
   std::vector<std::string> paths = all_specs();
   for (const auto& entry : fs::directory_iterator(root() / "tests" / "generate" / "specs")) {
-    if (entry.path().extension() == ".toml" && !entry.path().stem().string().starts_with('_')) paths.push_back(entry.path());
+    if (entry.path().extension() == ".toml" && !entry.path().stem().string().starts_with('_'))
+      paths.push_back(entry.path());
   }
   std::ranges::sort(paths);
   return paths;
@@ -50,14 +51,18 @@ TEST_CASE("a large file passes, has the rows that were asked for, and is the sam
     const plan::Plan plan(spec::load(path));
     if (plan.layouts.size() > 1) continue;
     const int rows = fewer_if_sanitized(4000);
-    const Outcome made = run({"generate", path, "--rows", std::to_string(rows), "--seed", "5", "--threads", "1"});
+    const Outcome made =
+        run({"generate", path, "--rows", std::to_string(rows), "--seed", "5", "--threads", "1"});
     INFO(path << made.err);
     CHECK(made.status == 0);
-    CHECK(made.out == run({"generate", path, "--rows", std::to_string(rows), "--seed", "5", "--threads", "3"}).out);
+    CHECK(made.out ==
+          run({"generate", path, "--rows", std::to_string(rows), "--seed", "5", "--threads", "3"})
+              .out);
     const Checked checked = check(plan, {made.out});
     CHECK(checked.findings.empty());
     CHECK(checked.summary.rows >= static_cast<std::uint64_t>(rows));
-    if (plan.spec.layouts[0].structure.states.size() == 2) CHECK(checked.summary.rows == static_cast<std::uint64_t>(rows));
+    if (plan.spec.layouts[0].structure.states.size() == 2)
+      CHECK(checked.summary.rows == static_cast<std::uint64_t>(rows));
   }
 }
 
@@ -78,15 +83,21 @@ std::set<std::string_view> codes_to_expect(const plan::Plan& plan) {
   std::set<std::string_view> codes{"EMPTY_FILE", "ENCODING"};
   for (const plan::Rule& rule : plan.rules) codes.insert(rule.code->name);
   if (spec.record && !spec.record->key.empty()) codes.insert("KEY");
-  if (spec.record && !spec.record->key.empty() && !spec.layouts[0].keyed_table) codes.insert("DUPLICATE");
+  if (spec.record && !spec.record->key.empty() && !spec.layouts[0].keyed_table)
+    codes.insert("DUPLICATE");
   if (spec.layouts.size() > 1) codes.insert("MISSING_ROW");
-  if (std::ranges::count(spec.tables, spec::Origin::json, &spec::Table::origin) > 0) codes.insert("BUILD");
+  if (std::ranges::count(spec.tables, spec::Origin::json, &spec::Table::origin) > 0)
+    codes.insert("BUILD");
   if (spec.layouts[0].structure.states.size() > 3) codes.insert({"TRUNCATED", "UNEXPECTED_ROW"});
-  if (framing.format == spec::Format::fixed) codes.insert({"ROW_LENGTH", "OFF_BY_ONE"});
+  if (framing.format == spec::Format::fixed) codes.insert("OFF_BY_ONE");
+  if (framing.format == spec::Format::fixed &&
+      (framing.line_end != spec::LineEnd::none || framing.may_have_line_ends))
+    codes.insert("ROW_LENGTH");
   if (framing.format == spec::Format::delimited) codes.insert({"FIELD_COUNT", "ESCAPE_MISREAD"});
   if (framing.quote) codes.insert("UNCLOSED_QUOTE");
   if (framing.header_row) codes.insert({"HEADER_MISMATCH", "WRONG_SEPARATOR"});
-  if (framing.line_end != spec::LineEnd::none && framing.continuation.empty()) codes.insert({"EMPTY_ROW", "UNKNOWN_ROW"});
+  if (framing.line_end != spec::LineEnd::none && framing.continuation.empty())
+    codes.insert({"EMPTY_ROW", "UNKNOWN_ROW"});
   return codes;
 }
 
@@ -97,19 +108,23 @@ TEST_CASE("every fault that a spec can give is planted, and found where it was s
     generate::Workshop workshop(plan, Mode::plausible, 10);
     std::set<std::string_view> wanted = codes_to_expect(plan);
     for (const Code* code : checks::all_codes()) {
-      if (!wanted.contains(code->name) && (code->name != "COLLAPSED_FIELD" || !path.ends_with("workers.toml"))) continue;
+      if (!wanted.contains(code->name) &&
+          (code->name != "COLLAPSED_FIELD" || !path.ends_with("workers.toml")))
+        continue;
       for (int seed = 0; seed < std::max(fewer_if_sanitized(5), 1); ++seed) {
         INFO(path << ": " << code->name << ", seed " << seed);
         Random random(seed);
         const auto planted = plant(workshop, 10, *code, random);
         CHECK(planted);
         if (!planted) break;
-        CHECK(check(plan, planted->files).brief() == fmt::format("{}@{}", code->name, planted->finding.line));
+        CHECK(check(plan, planted->files).brief() ==
+              fmt::format("{}@{}", code->name, planted->finding.line));
         planted_anywhere.insert(code->name);
       }
     }
   }
-  for (const checks::Check* check : checks::all_checks()) CHECK(planted_anywhere.contains(check->code.name));
+  for (const checks::Check* check : checks::all_checks())
+    CHECK(planted_anywhere.contains(check->code.name));
 }
 
 }  // namespace

@@ -1,14 +1,14 @@
 #include "pattern/pattern.hpp"
 
 #include <algorithm>
-
-#include <re2/re2.h>
 #include <set>
 
+#include <re2/re2.h>
+
 #include "pattern/compile.hpp"
+#include "pattern/sampler.hpp"
 #include "tests/support/harness.hpp"
 #include "tests/support/property.hpp"
-#include "pattern/sampler.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::tests {
@@ -51,31 +51,81 @@ TEST_CASE("our automata agree with RE2") {
 TEST_CASE("automata for proofs agree with RE2, on Unicode classes, flags and anchors too") {
   int compiled = 0;
   holds(fewer_if_sanitized(4000), [&] {
-    const std::string source = *text_of(
-        {"a", "k", "K", "é", "ǅ", "ς", "😀", "0", ".", "\\w", "\\W", "\\pL", "\\p{Greek}", "\\PL", "[^\\p{Lu}0]", "[[:alpha:]]", "[[:^digit:]é]",
-         "[^k]", "[j-t]", "(?i)", "(?-i)", "(?s)", "(?m)", "(?U)", "(?i:k)", "(?P<n>a|é)", "(^a|k$)", "\\A", "\\z", "^", "$", "\\Q.*\\E",
-         "\\Q", "\\012", "\\v", "\\x{212A}", "{", "{,2}", "{2}", "{1,2}?", "*", "+", "?", "|", "(", ")", "\\b"}, 0.06);
+    const std::string source = *text_of({"a",
+                                         "k",
+                                         "K",
+                                         "é",
+                                         "ǅ",
+                                         "ς",
+                                         "😀",
+                                         "0",
+                                         ".",
+                                         "\\w",
+                                         "\\W",
+                                         "\\pL",
+                                         "\\p{Greek}",
+                                         "\\PL",
+                                         "[^\\p{Lu}0]",
+                                         "[[:alpha:]]",
+                                         "[[:^digit:]é]",
+                                         "[^k]",
+                                         "[j-t]",
+                                         "(?i)",
+                                         "(?-i)",
+                                         "(?s)",
+                                         "(?m)",
+                                         "(?U)",
+                                         "(?i:k)",
+                                         "(?P<n>a|é)",
+                                         "(^a|k$)",
+                                         "\\A",
+                                         "\\z",
+                                         "^",
+                                         "$",
+                                         "\\Q.*\\E",
+                                         "\\Q",
+                                         "\\012",
+                                         "\\v",
+                                         "\\x{212A}",
+                                         "{",
+                                         "{,2}",
+                                         "{2}",
+                                         "{1,2}?",
+                                         "*",
+                                         "+",
+                                         "?",
+                                         "|",
+                                         "(",
+                                         ")",
+                                         "\\b"},
+                                        0.06);
     const RE2 authority(source, RE2::Quiet);
-    const auto ours = authority.ok() ? pattern::compile(source, pattern::Effort::thorough) : std::nullopt;
+    const auto ours =
+        authority.ok() ? pattern::compile(source, pattern::Effort::thorough) : std::nullopt;
     if (!ours) return;
     ++compiled;
     auto texts = *rc::gen::container<std::vector<std::string>>(
-        60, text_of({"a", "A", "k", "K", "\u212A", "s", "ſ", "é", "É", "ǆ", "Ǆ", "σ", "Σ", "😀", "0", "\n", "\v", ".*", "{", "\u0345", "ι"}, 0.03));
+        60, text_of({"a", "A", "k", "K", "\u212A", "s",  "ſ",  "é", "É",      "ǆ", "Ǆ",
+                     "σ", "Σ", "😀", "0", "\n",     "\v", ".*", "{", "\u0345", "ι"},
+                    0.03));
     // Few random texts match, so some are drawn from the language itself.
     const auto witness = pattern::witness(*ours, {});
     RC_ASSERT(witness.has_value() == pattern::has_text(*ours, {}));
     if (witness) RC_ASSERT(RE2::FullMatch(*witness, authority));
-    for (const std::string& text : texts) RC_ASSERT(ours->matches(text) == RE2::FullMatch(text, authority));
+    for (const std::string& text : texts)
+      RC_ASSERT(ours->matches(text) == RE2::FullMatch(text, authority));
   });
   CHECK(compiled > fewer_if_sanitized(2000));
 }
 
 TEST_CASE("every character is in a class just when RE2 says so") {
-  for (const char* source : {"(?i)[^a-zà-ÿⅰ-ⅿⓐ-ⓩ\\x{10428}-\\x{1044F}\\x{1E922}ᾀ-ᾯ]", "(?i)\\p{Lu}", "[\\pN\\p{Han}]"}) {
+  for (const char* source :
+       {"(?i)[^a-zà-ÿⅰ-ⅿⓐ-ⓩ\\x{10428}-\\x{1044F}\\x{1E922}ᾀ-ᾯ]", "(?i)\\p{Lu}", "[\\pN\\p{Han}]"}) {
     const RE2 authority(source);
     const auto ours = pattern::compile(source, pattern::Effort::thorough);
     int disagreements = 0;
-    for (char32_t character = 0; character < 0x30000; character += character == 0xD7FF ? 0x801 : 1) {
+    for (char32_t character = 0; character < 0x30000;
+         character += character == 0xD7FF ? 0x801 : 1) {
       std::string text;
       append_character(text, character);
       disagreements += ours->matches(text) == RE2::FullMatch(text, authority) ? 0 : 1;

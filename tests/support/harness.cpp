@@ -104,8 +104,9 @@ Checked check(const plan::Plan& plan, const std::vector<std::string>& contents,
 
 plan::Plan plan_of(const std::string& toml) {
   return plan::Plan(spec::load("spec.toml", {.overlay = [toml](const std::string& path) {
-    return path == "spec.toml" ? std::optional("version = 1\n" + toml) : std::nullopt;
-  }}));
+                                 return path == "spec.toml" ? std::optional("version = 1\n" + toml)
+                                                            : std::nullopt;
+                               }}));
 }
 
 std::vector<std::string> all_specs() {
@@ -113,7 +114,8 @@ std::vector<std::string> all_specs() {
   for (const spec::BuiltinLayout& layout : spec::builtin_layouts()) paths.emplace_back(layout.name);
   for (const fs::path& folder : {root() / "layouts", root() / "rules"}) {
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-      if (entry.path().extension() == ".toml" && !spec::is_builtin(entry.path().stem().string())) paths.push_back(entry.path());
+      if (entry.path().extension() == ".toml" && !spec::is_builtin(entry.path().stem().string()))
+        paths.push_back(entry.path());
     }
   }
   std::sort(paths.begin(), paths.end());
