@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flatproof VERSION 0.1.0 LANGUAGES CXX)
+project(flatproof VERSION 0.2.0 LANGUAGES CXX)
 
 option(FLATPROOF_TESTS "Build the tests" OFF)
 option(FLATPROOF_STRICT "Treat warnings as errors" OFF)

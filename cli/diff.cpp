@@ -50,30 +50,24 @@ void load_at_ref(const std::string& ref, const std::string& path, Sides& sides) 
 }
 
 std::string json_of(const Change& change) {
-  std::string json = "{";
-  const auto add = [&](std::string_view key, const std::optional<std::string>& text) {
-    json += fmt::format("{}\"{}\": ", json.size() > 1 ? ", " : "", key);
-    text ? append_json(json, *text) : static_cast<void>(json += "null");
+  Names members;
+  const auto add = [&](std::string_view key, const std::string& text) {
+    members.push_back(fmt::format("\"{}\": {}", key, text.empty() ? "null" : in_quotes(text)));
   };
-  const auto unless_empty = [](const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text);
-  };
-  add("table", unless_empty(change.table));
-  add("column", unless_empty(change.column));
+  add("table", change.table);
+  add("column", change.column);
   add("verdict", std::string(name_of(change.verdict)));
   add("message", change.message);
   for (const auto& [key, witness] :
-       {std::pair("now_rejected", &change.now_rejected), {"now_accepted", &change.now_accepted}}) {
-    add(key, *witness ? std::optional((*witness)->value) : std::nullopt);
-    if (!*witness || (*witness)->others.empty()) continue;
-    json += fmt::format(", \"{}_where\": {{", key);
-    for (const auto& [name, text] : (*witness)->others) {
-      append_json(json += json.back() == '{' ? "" : ", ", name);
-      append_json(json += ": ", text);
-    }
-    json += '}';
+       {std::pair("now_rejected", change.now_rejected), {"now_accepted", change.now_accepted}}) {
+    members.push_back(fmt::format("\"{}\": {}", key, witness ? in_quotes(witness->value) : "null"));
+    if (!witness || witness->others.empty()) continue;
+    Names fields;
+    for (const auto& [name, text] : witness->others)
+      fields.push_back(in_quotes(name) + ": " + in_quotes(text));
+    members.push_back(fmt::format("\"{}_where\": {{{}}}", key, fmt::join(fields, ", ")));
   }
-  return json + "}";
+  return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
 const Code& code_of(Verdict verdict) {

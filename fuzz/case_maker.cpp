@@ -40,14 +40,16 @@ CaseMaker::CaseMaker(const plan::Plan& plan, std::string spec_path)
 
 std::optional<Case> CaseMaker::find(const std::vector<Way>& ways,
                                     const std::function<bool(Case&, const Observed&)>& is_wanted) {
-  constexpr std::uint64_t kMostTries = 400;
+  constexpr std::uint64_t kTriesInARound = 40;
+  constexpr std::uint64_t kMostTries = 2 * kMostRows * kTriesInARound;
   Random random(1);
   std::optional<Case> best;
   for (std::uint64_t tries = 0; tries < kMostTries && (!best || best->expected.size() > 1);
        ++tries) {
-    generate::Workshop& workshop = tries < kMostTries / 4 || tries % 2 == 0 ? plausible_ : edge_;
-    Target target(workshop, generate_load(workshop, std::min(1 + tries / 10, kMostRows), random),
-                  random);
+    // The smallest files first, and at each size the plausible ones.
+    const std::uint64_t round = tries / kTriesInARound;
+    generate::Workshop& workshop = round % 2 == 0 ? plausible_ : edge_;
+    Target target(workshop, generate_load(workshop, 1 + round / 2, random), random);
     if (!ways[tries % ways.size()](target)) continue;
     Case fixture{.spec = spec_path_, .inputs_are_text = true};
     for (spec::LayoutId id = 0; id < target.load.size(); ++id)

@@ -19,13 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using spec::Node;
 
-/// JSON's escapes are TOML's.
-std::string in_quotes(std::string_view text) {
-  std::string quoted;
-  append_json(quoted, text);
-  return quoted;
-}
-
 std::string multi_line(std::string_view text) {
   Names lines = absl::StrSplit(std::string(text), '\n');
   const bool is_plain = text.ends_with('\n') && text.find("'''") == std::string_view::npos &&
@@ -43,17 +36,11 @@ std::string multi_line(std::string_view text) {
 }
 
 std::string read_bytes(const Node& name) {
-  std::string bytes;
   try {
-    read::Input input(read::open_file(name.path()));
-    for (std::size_t size = 1U << 16U; bytes.size() * 2 == size || bytes.empty(); size *= 2) {
-      bytes = input.peek(size);
-      if (bytes.size() < size) break;
-    }
+    return read::read_all(*read::open_file(name.path()));
   } catch (const Error& error) {
     name.fail(error.what());
   }
-  return bytes;
 }
 
 Expectation read_expectation(const Node& node) {
@@ -96,6 +83,12 @@ const FieldText* field_like(const Observed& observed, const FieldText& pinned) {
     return each.line == pinned.line && equal_ignoring_case(each.column, pinned.column);
   });
   return found == observed.fields.end() ? nullptr : &*found;
+}
+
+/// The way from one file's folder to another file, through the links that its path names.
+std::string seen_from(const std::string& from, const std::string& file) {
+  return fs::absolute(file).lexically_relative(
+      fs::weakly_canonical(fs::absolute(from).parent_path()));
 }
 
 class Watcher : public engine::Observer, public FindingSink {
@@ -227,9 +220,7 @@ std::vector<FileToWrite> case_files(const std::string& path, const std::string& 
     if (!is_inline) files.emplace_back(apart, input);
   }
   const std::string spec =
-      spec::is_builtin(fixture.spec)
-          ? fixture.spec
-          : fs::relative(fixture.spec, fs::absolute(path).parent_path()).string();
+      spec::is_builtin(fixture.spec) ? fixture.spec : seen_from(path, fixture.spec);
   files.emplace_back(
       path,
       fmt::format("# {}\nversion = 1\nspec = {}\n{} = {}\n{}", printable(about), in_quotes(spec),

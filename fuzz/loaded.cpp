@@ -19,8 +19,11 @@ Names Loaded::content() const {
       std::string text = fmt::format("{} {}", row.table, fmt::join(row.fields, "\xFF"));
       for (const write::Row& inner : row.inner)
         text += fmt::format("\xFE{}", fmt::join(inner.fields, "\xFF"));
-      records[file][i] ? static_cast<void>(by_record[*records[file][i]].insert(text))
-                       : content.push_back(text);
+      if (const auto record = records[file][i]) {
+        by_record[*record].insert(text);
+      } else {
+        content.push_back(text);
+      }
     }
   }
   for (const auto& [record, texts] : by_record)

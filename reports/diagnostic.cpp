@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "spec/spec.hpp"
@@ -26,23 +28,26 @@ std::string end_of(std::string_view text, std::size_t count) {
   return std::string(kCut) + printable(text.substr(first_characters(text, size - count).size()));
 }
 
-/// The spec's line that a place is on; empty if it cannot be read again.
-std::string line_at(const Place& place) {
+/// None if it cannot be read again.
+Names lines_of(const std::string& file) {
+  // A data file given in place of the spec fails as TOML too, and its lines must not be shown.
+  if (!file.ends_with(".toml")) return {};
   try {
-    const std::string source = spec::read_source(place.file);
-    std::size_t start = source.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    for (std::uint32_t line = 1; line < place.line && start <= source.size(); ++line) {
-      start = std::min(source.find('\n', start), source.size()) + 1;
-    }
-    return start > source.size()
-               ? ""
-               : source.substr(start, source.find_first_of("\r\n", start) - start);
+    return absl::StrSplit(absl::StripPrefix(spec::read_source(file), "\xEF\xBB\xBF"), '\n');
   } catch (const Error&) {
     return {};
   }
 }
 
 }  // namespace
+
+std::string_view SpecLines::at(const Place& place) {
+  const auto [entry, is_new] = by_file_.try_emplace(place.file);
+  if (is_new) entry->second = lines_of(place.file);
+  if (place.line == 0 || place.line > entry->second.size()) return {};
+  const std::string_view line = entry->second[place.line - 1];
+  return line.substr(0, line.find('\r'));
+}
 
 std::string painted(std::string_view text, Ink ink, bool colour) {
   constexpr std::array kCodes{"1;31", "1;33", "1;32", "1;34", "1"};
@@ -105,12 +110,11 @@ void Diagnostic::block(std::string_view label, std::string_view text) {
   }
 }
 
-void Diagnostic::spec_excerpt(const Place& place) {
-  // A data file given in place of the spec fails as TOML too, and its lines must not be shown.
-  const std::string line = place.line > 0 && place.file.ends_with(".toml") ? line_at(place) : "";
+void Diagnostic::spec_excerpt(const Place& place, SpecLines& lines) {
+  const std::string_view line = lines.at(place);
   if (line.empty()) return;
   const std::string_view before = first_characters(line, std::max(place.column, 1U) - 1);
-  const std::string_view rest = std::string_view(line).substr(before.size());
+  const std::string_view rest = line.substr(before.size());
   std::size_t end = rest.find_first_of(" \t=,.(){}]\"'", 1);
   if (rest.starts_with('"') || rest.starts_with('\'')) end = rest.find(rest[0], 1) + 1;
   if (rest.starts_with('[') || rest.starts_with('{')) end = rest.find_last_of("]}") + 1;
@@ -123,7 +127,8 @@ std::string render(const Error& error, bool colour) {
   Diagnostic diagnostic(colour, place.line);
   diagnostic.headline(Ink::red, "error", error.what());
   if (!place.file.empty()) diagnostic.place(place.file, place.line, place.column, {});
-  diagnostic.spec_excerpt(place);
+  SpecLines lines;
+  diagnostic.spec_excerpt(place, lines);
   diagnostic.note("help", error.help());
   return diagnostic.text();
 }

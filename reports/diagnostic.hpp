@@ -1,15 +1,27 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "value/error.hpp"
+#include "value/phrase.hpp"
 
 // The pieces of a message in a compiler's style, shared by findings and by mistakes in specs.
 namespace flatproof::reports {
 
 enum class Ink : std::uint8_t { red, yellow, green, blue, bold };
+
+/// The text of specs. Each is read once, however many findings quote it.
+class SpecLines {
+ public:
+  /// The line that a place is on; empty if it cannot be shown.
+  std::string_view at(const Place& place);
+
+ private:
+  std::map<std::string, Names> by_file_;
+};
 
 /// Builds one message. All text that it is given is made safe for a terminal.
 class Diagnostic {
@@ -26,7 +38,7 @@ class Diagnostic {
                std::string_view after, std::string_view label);
 
   /// The line of a spec, with carets under the word at the place.
-  void spec_excerpt(const Place& place);
+  void spec_excerpt(const Place& place, SpecLines& lines);
 
   void note(std::string_view label, std::string_view text);
 

@@ -80,7 +80,7 @@ class TextReport : public Report {
                            excerpt->marked.text(Reveal::values),
                            excerpt->after.text(Reveal::values), label);
       } else if (is_in_spec(finding)) {
-        diagnostic.spec_excerpt(finding.spec);
+        diagnostic.spec_excerpt(finding.spec, spec_lines_);
       } else {
         diagnostic.note("here", label);
       }
@@ -136,6 +136,7 @@ class TextReport : public Report {
 
   Output& output_;
   Style style_;
+  SpecLines spec_lines_;
   std::uint64_t taken_ = 0;
   std::vector<std::vector<Finding>> groups_;  // in the order of their first findings
   std::map<std::size_t, std::size_t> group_of_kind_;

@@ -60,7 +60,15 @@ class Search {
       if (const auto own = counterpart(rejecting_, column, accepting_))
         found.columns.push_back(*own);
     }
+    // The other side's version of the rule may pass it because of yet another field.
+    for (const Demand* each : context_) {
+      if (each->columns.size() > 1 && equal_ignoring_case(each->rule->label, demand_.rule->label) &&
+          std::ranges::count(rejecting_.logic.demands, each->claim, &Demand::claim) == 0)
+        std::ranges::copy(each->columns, std::back_inserter(found.columns));
+    }
     std::ranges::sort(found.columns);
+    found.columns.erase(std::unique(found.columns.begin(), found.columns.end()),
+                        found.columns.end());
     return found;
   }
 

@@ -23,7 +23,7 @@ struct Counterexample {
 
   Status status;
   write::Row row{};                       // if confirmed; as the accepting side has it
-  std::vector<spec::ColumnId> columns{};  // of the row, that make it fail
+  std::vector<spec::ColumnId> columns{};  // of the row, that make the difference
 };
 
 /// Looks for a row that fails `demand` of one side, and passes all the other side's rules that are

@@ -107,6 +107,7 @@ class TableDiff {
     const bool has_warnings = std::ranges::any_of(rejecting.logic.demands, warns);
     if (level == Severity::warning && !has_warnings) return;
     absl::flat_hash_set<logic::Claim> shared;
+    const auto blank = [](logic::Variable) { return std::optional<std::string_view>(""); };
     bool is_first = true;
     for (const Demand& demand : accepting.logic.demands) {
       if (demand.rule->severity >= level) shared.insert(demand.claim);
@@ -114,7 +115,8 @@ class TableDiff {
     for (const Demand& demand : rejecting.logic.demands) {
       if (demand.rule->severity != level || shared.contains(demand.claim)) continue;
       // Where no row passes at all, there is none to lose.
-      if (std::exchange(is_first, false) && accepting.logic.whole_row(level).is_impossible())
+      if (std::exchange(is_first, false) &&
+          accepting.logic.whole_row(level, {.preferred = blank}).is_impossible())
         return;
       ColumnChange& column =
           columns_.try_emplace(to_lower(demand.rule->label), ColumnChange{demand.rule->label})

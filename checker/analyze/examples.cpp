@@ -21,7 +21,7 @@ std::optional<write::Row> Examples::row(spec::TableId table, logic::Claim goal) 
       if (sparse[id].empty()) maker.source(id).draw_filled(random, placed.row.fields[id]);
     }
     if (maker.failing({plan, placed}, false) != nullptr) placed.row.fields = sparse;
-    if (!maker.steer(draft, goal, nullptr, random)) return std::nullopt;
+    if (!maker.steer(draft, goal, random)) return std::nullopt;
     if (maker.failing({plan, placed}, false) == nullptr) return placed.row;
   }
   return std::nullopt;

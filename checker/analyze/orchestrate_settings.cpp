@@ -17,14 +17,6 @@ using spec::ColumnId;
 using spec::Structure;
 using spec::TableId;
 
-/// JSON's escapes are TOML's, and Orchestrate's.
-std::string in_quotes(std::string_view text) {
-  if (text == "\t") return R"("\t")";
-  std::string quoted;
-  append_json(quoted, text);
-  return quoted;
-}
-
 std::string as_key(const std::string& name) {
   const auto is_bare = [](char c) { return std::isalnum(to_byte(c)) != 0 || c == '_' || c == '-'; };
   return std::ranges::all_of(name, is_bare) ? name : in_quotes(name);

@@ -77,10 +77,10 @@ Summary Remarks::deliver(FindingSink& sink) const {
   std::map<std::pair<std::string_view, std::string>, std::size_t> kinds;
   for (Finding finding : findings_) {
     // Records that flip are alike, and can be many. Each finding about a spec stands alone.
-    const bool is_in_data = finding.file != finding.spec.file && !finding.example;
     finding.kind =
-        is_in_data ? kinds.try_emplace({finding.code, finding.rule}, is_wanted.size()).first->second
-                   : is_wanted.size();
+        finding.spec.file.empty()
+            ? kinds.try_emplace({finding.code, finding.rule}, is_wanted.size()).first->second
+            : is_wanted.size();
     if (finding.kind == is_wanted.size()) is_wanted.push_back(true);
     summary.by_kind.resize(is_wanted.size());
     ++summary.by_kind[finding.kind];

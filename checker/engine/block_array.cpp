@@ -2,21 +2,25 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <new>
 #include <utility>
 
 namespace flatproof::engine {
 
 Pages::Pages(std::size_t bytes) : size_(bytes) {
-  const int populate = bytes >= kBlockBytes ? MAP_POPULATE : 0;
-  void* const start =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
-  start_ = start;
+  start_ = bytes < kBlockBytes ? std::calloc(bytes, 1)
+                               : mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  if (start_ == nullptr || start_ == MAP_FAILED) throw std::bad_alloc();
 }
 
 Pages::~Pages() {
-  if (start_ != nullptr) munmap(start_, size_);
+  if (size_ < kBlockBytes) {
+    std::free(start_);
+  } else {
+    munmap(start_, size_);
+  }
 }
 
 void Pages::swap(Pages& other) noexcept {

@@ -7,7 +7,7 @@
 
 namespace flatproof::engine {
 
-/// Zeroed memory straight from the system. A large piece is mapped in one call, not a fault a page.
+/// Zeroed memory. A large piece is mapped in one call, not a fault a page.
 /// Huge pages were slower: a virtual machine hands its free ones back to its host, and getting
 /// them again doubled the time of a file with eight million keys.
 class Pages {

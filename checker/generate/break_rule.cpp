@@ -89,7 +89,10 @@ bool steer_against(Target& target, const plan::Rule& rule) {
     const auto demand = std::ranges::find(maker.logic.demands, &rule, &plan::Demand::rule);
     if (demand == maker.logic.demands.end()) return false;
     if (!rule.columns.empty()) draft.row().pinned.push_back(rule.columns[0]);
-    if (!maker.steer(draft, target.workshop.claims.negation(demand->claim), &rule, target.random))
+    // It is broken alone, unless other rules forbid the same.
+    const logic::Claim fails = target.workshop.claims.negation(demand->claim);
+    if (!maker.steer(draft, fails, target.random, [&](auto& each) { return &each == &rule; }) &&
+        !maker.steer(draft, fails, target.random, [](auto&) { return true; }))
       return false;
     const compose::RowScope scope(plan, draft.placed, draft.inner);
     for (int tries = 0; tries < 4 && !compose::fails(rule, scope) && !demand->columns.empty();

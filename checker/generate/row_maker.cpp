@@ -19,6 +19,7 @@ using plan::Demand;
 using spec::Expression;
 
 constexpr int kMostAttempts = 40;
+constexpr int kMostIdleAttempts = 4;  // in a row, that change nothing which the rule reads
 constexpr std::uint32_t kMostRepeats = 12;
 
 /// Whether the rule has a say in what its column may hold, before any other field is known.
@@ -190,7 +191,8 @@ std::optional<Obstacle> RowMaker::make(const Draft& draft, Random& random) {
   if (contradiction_) return obstacle;
   const compose::RowScope scope(plan_, draft.placed, draft.inner);
   draw(draft, random);
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+  int idle_attempts = 0;
+  for (int attempt = 0; attempt < kMostAttempts && idle_attempts < kMostIdleAttempts; ++attempt) {
     if (!complete(draft, random)) {
       draw(draft, random);
       continue;
@@ -198,7 +200,10 @@ std::optional<Obstacle> RowMaker::make(const Draft& draft, Random& random) {
     const Demand* demand = failing(scope, false);
     if (demand == nullptr) return std::nullopt;
     obstacle.rule = demand->rule;
+    const Names before = draft.row().fields;
     if (!mend(draft, *demand, random)) break;
+    const auto is_as_before = [&](ColumnId id) { return draft.row().fields[id] == before[id]; };
+    idle_attempts = std::ranges::all_of(demand->columns, is_as_before) ? idle_attempts + 1 : 0;
   }
   return obstacle;
 }
@@ -216,24 +221,33 @@ bool RowMaker::mend(const Draft& draft, const Demand& demand, Random& random) {
   for (const ColumnId id : demand.columns) {
     if (can_change(id) && random.one_in(2)) sources_[id].draw(random, draft.row().fields[id]);
   }
-  std::vector<Claim> wanted = claims_of(joint_);
+  return !compose::fails(*demand.rule, compose::RowScope(plan_, draft.placed, draft.inner)) ||
+         solve_for(draft, claims_around(demand), random);
+}
+
+const std::vector<Claim>& RowMaker::claims_around(const Demand& demand) {
+  std::vector<Claim>& wanted = claims_around_[&demand];
+  if (!wanted.empty()) return wanted;
+  wanted = claims_of(logic.around(demand.claim->variables, joint_.size(), [&](const Demand& each) {
+    return std::ranges::count(joint_, &each) > 0;
+  }));
   wanted.insert(wanted.begin(), demand.claim);
   for (const ColumnId id : logic.columns_of(logic.row.claims().all(wanted)))
     wanted.push_back(sources_[id].demanded());
-  return solve_for(draft, std::move(wanted), random);
+  return wanted;
 }
 
-bool RowMaker::steer(const Draft& draft, Claim goal, const plan::Rule* waived, Random& random) {
+bool RowMaker::steer(const Draft& draft, Claim goal, Random& random, const Waiver& is_waived) {
   std::vector<Claim> wanted{goal};
   for (const Demand& demand : logic.demands) {
-    if (demand.rule != waived && demand.rule->timing == plan::Timing::row)
+    if (demand.rule->timing == plan::Timing::row && !(is_waived && is_waived(*demand.rule)))
       wanted.push_back(demand.claim);
   }
   for (ColumnId id = 0; id < sources_.size(); ++id) wanted.push_back(logic.form_of(id));
-  return solve_for(draft, std::move(wanted), random) && complete(draft, random);
+  return solve_for(draft, wanted, random) && complete(draft, random);
 }
 
-bool RowMaker::solve_for(const Draft& draft, std::vector<Claim> wanted, Random& random) {
+bool RowMaker::solve_for(const Draft& draft, const std::vector<Claim>& wanted, Random& random) {
   const compose::RowScope scope(plan_, draft.placed, draft.inner);
   Names& fields = draft.row().fields;
   const auto known = [&](logic::Variable variable) -> std::optional<std::string_view> {

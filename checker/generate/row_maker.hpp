@@ -58,9 +58,11 @@ class RowMaker {
 
   [[nodiscard]] std::optional<Obstacle> make(const Draft& draft, Random& random);
 
-  /// Changes as little as makes `goal` true, with the row's rules but for `waived` still holding as
-  /// far as the solver can see. False if that cannot be.
-  bool steer(const Draft& draft, logic::Claim goal, const plan::Rule* waived, Random& random);
+  using Waiver = std::function<bool(const plan::Rule&)>;
+
+  /// Changes as little as makes `goal` true, with the row's rules that are not waived still holding
+  /// as far as the solver can see. False if that cannot be.
+  bool steer(const Draft& draft, logic::Claim goal, Random& random, const Waiver& is_waived = {});
 
   /// The first rule of the row's own that fails, of those that drawing does not settle.
   /// Until `is_totalled`, it passes over the columns that wait for a total.
@@ -71,7 +73,8 @@ class RowMaker {
   void draw(const Draft& draft, Random& random);
   bool complete(const Draft& draft, Random& random);
   bool mend(const Draft& draft, const plan::Demand& demand, Random& random);
-  bool solve_for(const Draft& draft, std::vector<logic::Claim> wanted, Random& random);
+  const std::vector<logic::Claim>& claims_around(const plan::Demand& demand);
+  bool solve_for(const Draft& draft, const std::vector<logic::Claim>& wanted, Random& random);
 
   const plan::Plan& plan_;
   std::deque<FieldSource> sources_;
@@ -80,6 +83,7 @@ class RowMaker {
   plan::Demands after_totals_;
   std::vector<std::pair<ColumnId, ColumnId>> opposed_;
   std::optional<Error> contradiction_;
+  std::map<const plan::Demand*, std::vector<logic::Claim>> claims_around_;
 };
 
 }  // namespace flatproof::generate

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
@@ -66,7 +65,7 @@ class Meaning {
   spec::TableId table_;
   Naming naming_;
   std::string extent_;
-  std::map<Variable, spec::ColumnRef> fields_;
+  absl::flat_hash_map<Variable, spec::ColumnRef> fields_;
 };
 
 /// A name for how a column spells its values.

@@ -92,7 +92,7 @@ std::string right_expression(const spec::Spec& spec, spec::TableId table, spec::
   } else {
     const char* suffix = framing.loose_padding ? "WithDefault" : "";
     text += fmt::format(".columnValue{}{}(", by_name ? "" : "AtIndex", suffix);
-    by_name ? append_json(text, column.heading) : static_cast<void>(text += std::to_string(id));
+    text += by_name ? in_quotes(column.heading) : std::to_string(id);
     text += framing.loose_padding ? ", \"\")" : ")";
     if (framing.trims) text += ".trim()";
   }

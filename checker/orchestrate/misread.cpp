@@ -48,6 +48,21 @@ const Code& cause(const Reader& reader, const Reading& reading, const Sighting& 
   return codes::kReaderMismatch;
 }
 
+/// What a wrong reading picks up may be a neighbour's.
+bool may_take_secret(const Access& access, const Sighting& row) {
+  if (row.is_made_up || !row.spec.layouts[0].has_sensitive) return false;
+  if (access.way != Way::slice || access.does_more || !is_ascii(row.world.item)) return true;
+  std::uint32_t described = 0;
+  for (const spec::Column& column : row.spec.table(row.table).columns) {
+    const std::uint32_t start = std::max(column.span.offset, access.span.offset);
+    const std::uint32_t end = std::min(column.span.end(), access.span.end());
+    if (column.absent || start >= end) continue;
+    if (column.sensitive) return true;
+    described += end - start;
+  }
+  return described < access.span.width;
+}
+
 Message help_for(const Code& code, const Reader& reader, const Reading& reading,
                  const Sighting& row) {
   if (&code == &codes::kWrongSeparator)
@@ -119,13 +134,12 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
       is_plain && result.kind == Kind::text && trim(result.text) == trim(field.text);
   return say(code, keeps_padding ? Severity::warning : Severity::error, [&] {
     if (keeps_padding) return Message("the reader would keep the spaces that pad {}", column.name);
-    // What it picks up may be a neighbour's.
-    const bool is_secret = row.spec.layouts[0].has_sensitive && !row.is_made_up;
-    const Datum got(result.kind == Kind::text ? result.text : to_string(result.number), is_secret);
+    const Datum got(result.kind == Kind::text ? result.text : to_string(result.number),
+                    may_take_secret(reading.access, row));
     const spec::Value value = value_of(field, spec::Type::number);
     const Datum meant(
         result.kind == Kind::number && value.known() ? to_string(value.number()) : field.text,
-        is_secret && column.sensitive);
+        column.sensitive && !row.is_made_up);
     return Message("the reader would read {} as `{}`, not `{}`", column.name, got, meant);
   });
 }

@@ -96,6 +96,18 @@ std::size_t Input::fetch(std::span<char> buffer) {
   return size;
 }
 
+std::string read_all(Source& source) {
+  constexpr std::size_t kStep = 1U << 16U;
+  std::string bytes;
+  for (std::size_t size = kStep; size == kStep;) {
+    const std::size_t start = bytes.size();
+    bytes.resize(start + kStep);
+    size = source.read(std::span(bytes).subspan(start));
+    bytes.resize(start + size);
+  }
+  return bytes;
+}
+
 std::string_view Input::peek(std::size_t size) {
   if (ahead_.size() - start_ < size && !ended_) {
     ahead_.erase(0, std::exchange(start_, 0));

@@ -29,6 +29,8 @@ class Source {
 /// `bytes` must outlive the source.
 [[nodiscard]] std::unique_ptr<Source> open_memory(std::string_view bytes);
 
+[[nodiscard]] std::string read_all(Source& source);
+
 /// A source that can be looked into before it is read.
 class Input {
  public:

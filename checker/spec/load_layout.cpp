@@ -204,6 +204,8 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
   if (table.columns.empty() && table.starts_with.empty() && !draft.lacks_columns) {
     node.fail(fmt::format("table `{}` has no `columns`", table.name));
   }
+  for (ColumnId column = 0; column < table.columns.size(); ++column)
+    table.by_name[to_lower(table.columns[column].name)] = column;
   spec.tables.push_back(std::move(table));
   draft.sources.push_back(std::move(source));
   return id;

@@ -18,10 +18,9 @@ std::vector<ColumnId> Table::in_order_of_position() const {
 }
 
 std::optional<ColumnId> Table::find_column(std::string_view wanted) const {
-  for (ColumnId id = 0; id < columns.size(); ++id) {
-    if (!columns[id].absent && equal_ignoring_case(columns[id].name, wanted)) return id;
-  }
-  return std::nullopt;
+  const auto entry = by_name.find(to_lower(wanted));
+  if (entry == by_name.end() || columns[entry->second].absent) return std::nullopt;
+  return entry->second;
 }
 
 ColumnId Table::column_named(const Node& wanted) const {

@@ -34,6 +34,7 @@ struct Table {
   LayoutId layout = 0;
   Origin origin = Origin::file;
   std::vector<Column> columns;
+  std::map<std::string, ColumnId> by_name;  // in lower case
   std::string starts_with;
   std::optional<Expression> when;
   std::string when_source;

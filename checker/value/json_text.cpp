@@ -23,9 +23,10 @@ void append_json(std::string& out, std::string_view text) {
     if (text.empty()) break;
 
     const char32_t c = take_character(text);
-    if (c == '"' || c == '\\' || c == '\n') {
+    if (const std::size_t index = std::u32string_view(U"\"\\\n\t").find(c);
+        index != std::u32string_view::npos) {
       out += '\\';
-      out += c == '\n' ? 'n' : static_cast<char>(c);
+      out += R"("\nt)"[index];
     } else if (c < 0xA0 || c == kInvalidCharacter) {
       fmt::format_to(std::back_inserter(out), "\\u{:04x}", c < 0xA0 ? std::uint32_t{c} : 0xFFFDU);
     } else {
@@ -33,6 +34,12 @@ void append_json(std::string& out, std::string_view text) {
     }
   }
   out += '"';
+}
+
+std::string in_quotes(std::string_view text) {
+  std::string quoted;
+  append_json(quoted, text);
+  return quoted;
 }
 
 }  // namespace flatproof

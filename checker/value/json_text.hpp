@@ -11,4 +11,7 @@ namespace flatproof {
 /// nlohmann/json would need a value built for each field, which costs more than all the checking.
 void append_json(std::string& out, std::string_view text);
 
+/// As a JSON string, whose escapes are also TOML's and Orchestrate's.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
 }  // namespace flatproof

@@ -11,39 +11,16 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 import nacha
+import other_commands
+from timing import run
 
 HERE = Path(__file__).resolve().parent
 WORKLOADS = ("workers.csv", "payroll.dat", "journal.psv")
 ROWS = {"1MB": 8_000, "100MB": 800_000, "1GB": 8_000_000}
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    peak_mb: float
-
-
-def run(command: list[str], folder: Path) -> Run:
-    """Run a command, and leave its output in the folder as `output`."""
-    usage = folder / "usage"
-    with (folder / "output").open("wb") as output:
-        start = time.perf_counter()
-        done = subprocess.run(
-            ["/usr/bin/time", "-q", "-f", "%M", "-o", str(usage), *command],
-            cwd=folder,
-            stdout=output,
-            check=False,
-        )
-        seconds = time.perf_counter() - start
-    if done.returncode > 1:
-        sys.exit(f"{' '.join(command)} failed")
-    return Run(seconds, int(usage.read_text()) * 1024 / 1e6)
 
 
 def make_data(kit: Path, root: Path, size: str, error_rate: float) -> Path:
@@ -159,7 +136,9 @@ def main() -> None:
                 verify(tools, folder, workload)
                 print(table_row(tools, folder, workload, args.runs), flush=True)
     if "100MB" in args.sizes:
-        print(f"\n{compare_nacha(args)}")
+        print(f"\n{compare_nacha(args)}\n")
+        folder = make_data(args.kit, args.data, "100MB", args.error_rates[0])
+        other_commands.print_table(args.flatproof, folder, args.runs)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ TEST_CASE("the README shows what the program prints") {
             .out == readme.substr(output, readme.find("```", output) - output));
 }
 
-TEST_CASE("the whole specs in the manual load") {
+TEST_CASE("the whole specs in the manual pass lint, and its cases pass") {
   const Sandbox sandbox;
   for (const char* folder : {"layouts", "rules"})
     fs::copy(root() / folder, folder, fs::copy_options::recursive);
@@ -51,11 +51,16 @@ TEST_CASE("the whole specs in the manual load") {
     for (std::size_t at = 0; (at = text.find("version = 1\n", at)) != std::string::npos;
          ++at, ++specs) {
       const std::string spec = text.substr(at, text.find("```", at) - at);
+      if (spec.find("\nexpect = ") != std::string::npos) {
+        write_file("layouts/case.toml", spec);
+        CHECK_THAT(run({"test", "layouts/case.toml"}).out, Catch::Contains("1 passed"));
+        continue;
+      }
       const std::string path =
           spec.find("\nlayout = ") != std::string::npos ? "rules/doc.toml" : "layouts/doc.toml";
       write_file(path, spec);
       INFO(spec);
-      CHECK_NOTHROW(plan::Plan(spec::load(path)));
+      CHECK(run({"lint", path}).status == 0);
     }
   }
   CHECK(specs >= 3);

@@ -1,7 +1,3 @@
-#include <sys/wait.h>
-
-#include <cstdio>
-
 #include <catch2/catch.hpp>
 
 #include "cli/progress.hpp"
@@ -10,14 +6,6 @@
 
 namespace flatproof::tests {
 namespace {
-
-/// Runs a shell command in which $F is the built program, and $R the project.
-Outcome shell(const std::string& command) {
-  const std::string line =
-      "F='" FLATPROOF_PROGRAM "' R='" + root().string() + "'; (" + command + ") >out 2>err";
-  const int status = pclose(popen(line.c_str(), "r"));
-  return {WEXITSTATUS(status), read_file("out"), read_file("err")};
-}
 
 using Catch::Contains;
 
@@ -42,14 +30,14 @@ TEST_CASE("a failed write is never a pass") {
 TEST_CASE("an output file appears whole or not at all, and never over an input") {
   const Sandbox sandbox;
   const std::string spec = root() / "layouts" / "payroll.toml";
-  fs::copy(root() / "fixtures" / "payroll", ".");
+  fs::copy(root() / "fixtures" / "payroll" / "broken.dat", ".");
   write_file("report", "old");
   CHECK(run({"check", spec, "broken.dat", "missing.dat", "--output", "report"}).status == 2);
   CHECK(run({"convert", spec, "broken.dat", "--to", "jsonl", "--output", "report"}).status == 1);
   CHECK(read_file("report") == "old");
   CHECK(run({"check", spec, "broken.dat", "--output", "report"}).status == 1);
   CHECK_THAT(read_file("report"), Contains("TRAILER_MISMATCH"));
-  CHECK(std::distance(fs::directory_iterator("."), {}) == 3);
+  CHECK(std::distance(fs::directory_iterator("."), {}) == 2);
 
   const std::string before = read_file("broken.dat");
   CHECK(run({"check", spec, "broken.dat", "--output", "./broken.dat"}).status == 2);

@@ -1,5 +1,8 @@
 #include "tests/support/harness.hpp"
 
+#include <sys/wait.h>
+
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -63,6 +66,13 @@ Outcome run(const std::vector<std::string>& arguments) {
   Capture err;
   const cli::Exit status = cli::run(arguments, {out, err});
   return {static_cast<int>(status), out.text, err.text};
+}
+
+Outcome shell(const std::string& command) {
+  const std::string line =
+      "F='" FLATPROOF_PROGRAM "' R='" + root().string() + "'; (" + command + ") >out 2>err";
+  const int status = pclose(popen(line.c_str(), "r"));
+  return {WEXITSTATUS(status), read_file("out"), read_file("err")};
 }
 
 std::string Checked::brief() const {

@@ -54,6 +54,9 @@ struct Outcome {
 /// Runs the program, in this process.
 Outcome run(const std::vector<std::string>& arguments);
 
+/// Runs a shell command in which $F is the built program, and $R the project.
+Outcome shell(const std::string& command);
+
 struct Checked : FindingSink {
   std::vector<Finding> findings;
   Summary summary;

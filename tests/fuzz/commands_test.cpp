@@ -1,0 +1,70 @@
+// `fuzz` and `test` as users run them.
+#include <catch2/catch.hpp>
+
+#include "tests/support/harness.hpp"
+
+namespace flatproof::tests {
+namespace {
+
+using Catch::Contains;
+
+Outcome fuzz_with(const std::string& command, const std::string& seconds = "60") {
+  return run({"fuzz", root() / "layouts/payroll.toml", "--seed", "1", "--runs", "12", "--timeout",
+              seconds, "--save", "found", "--reader-command", command});
+}
+
+TEST_CASE("a right program raises no alarm") {
+  const Sandbox sandbox;
+  const Outcome outcome = fuzz_with("'" FLATPROOF_PROGRAM "' convert '" + root().string() +
+                                    "/layouts/payroll.toml' {} --to jsonl");
+  CHECK(outcome.out == "no findings in 12 runs; --seed 1 replays them\n");
+  CHECK_FALSE(fs::exists("found"));
+}
+
+TEST_CASE("a crash, a hang and unreadable output are findings, saved with their input") {
+  const auto [command, seconds, says] = GENERATE(table<std::string, std::string, std::string>({
+      {"sh -c 'kill -KILL $$' {}", "60", "is ended by signal 9"},
+      {"sh -c 'sleep 600' {}", "0.05", "does not end within 0.05 s"},
+      {"yes {}", "60", "prints without end"},
+      {"sh -c 'echo no such column >&2; exit 3' {}", "60", "exits with 3: no such column"},
+      {"cat {}", "60", "line 1 of the reader's output is not JSON"},
+  }));
+  const Sandbox sandbox;
+  const Outcome outcome = fuzz_with(command, seconds);
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.out, Contains("error[READER_THROWS]") && Contains(says));
+  CHECK(run({"check", root() / "layouts/payroll.toml", "found/reader-throws.dat"}).status == 0);
+  CHECK(run({"test", "found"}).status == 0);
+}
+
+TEST_CASE("no shell reads the command") {
+  const Sandbox sandbox;
+  CHECK(fuzz_with("true {} > made; touch made $(touch made)").status == 1);
+  CHECK_FALSE(fs::exists("made"));
+  CHECK_THAT(fuzz_with("no-such-program {}").err, Contains("cannot run no-such-program"));
+  CHECK_THAT(fuzz_with("cat").err, Contains("needs {}"));
+}
+
+TEST_CASE("nothing sensitive from a sample is printed or saved") {
+  const Sandbox sandbox;
+  write_file("sample.dat",
+             "H20250131\n"
+             "W100001   Zyzzyva                            47.12\n"
+             "W100002   Quixotry                           22.50\n"
+             "T00000002\n");
+  const Outcome outcome =
+      run({"fuzz", root() / "rules/payroll.toml", "sample.dat", "--seed", "1", "--save", "found"});
+  CHECK_THAT(outcome.out, Contains("SILENT_DAMAGE"));
+  std::string all = outcome.out;
+  for (const auto& entry : fs::directory_iterator("found")) all += read_file(entry.path());
+  CHECK_THAT(all, Contains("input = ") && !Contains("zzy") && !Contains("uixo"));
+}
+
+TEST_CASE("our own cases pass, trip every rule of the examples, and notice every mutant") {
+  const Outcome outcome = run({"test", root() / "fixtures", "--min-score", "100"});
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, Catch::StartsWith("no findings") && Contains("a score of 100%"));
+}
+
+}  // namespace
+}  // namespace flatproof::tests
