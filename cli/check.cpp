@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "compose/split.hpp"
@@ -23,17 +25,37 @@ class SplitFiles {
     }
   }
 
-  void write(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts,
+  void write(const Job& job, const plan::Plan& plan, const Outcome& outcome,
              const Console& console) {
-    const auto splitter = compose::splitter(verdicts, destinations_);
+    const auto splitter = compose::splitter(outcome.verdicts, destinations_);
     NoFindings ignored;
-    if (run_engine(job, plan, ignored, {.observer = splitter.get()}, console).verdicts != verdicts)
+    if (run_engine(job, plan, ignored, {.observer = splitter.get()}, console).verdicts !=
+        outcome.verdicts)
       throw Error("the data changed while it was being read",
                   "check it again once it has finished arriving");
+    if (outcome.summary.ready() > 0 && outcome.summary.waiting > 0)
+      require_ready_to_pass(job, plan);
     for (const auto& file : files_) file->commit();
   }
 
  private:
+  /// A rule may tie records together, as a batch that must balance does.
+  void require_ready_to_pass(const Job& job, const plan::Plan& plan) {
+    std::vector<engine::Input> load;
+    for (std::size_t i = 0; i < files_.size(); i += 2) {
+      const std::string path = files_[i]->draft();
+      if (path.empty()) return;
+      load.push_back({path, read::open_file(path)});
+    }
+    Objection objection(Severity::error, [](const Finding& finding) {
+      return Error(finding.spec,
+                   fmt::format("without the records that wait, the ready ones give {}: {}",
+                               finding.code, finding.wording.message.text(Reveal::values)),
+                   "neither file was written; make the rows that belong together one [record]");
+    });
+    engine::Checker(plan, objection, {.threads = job.threads}).check(load);
+  }
+
   compose::ByteSink open(const std::string& path, Job& reads, const spec::Spec& spec) {
     reads.output = path == "-" ? "/dev/stdout" : path;
     reports::Output& file = *files_.emplace_back(open_output(reads, spec.files));
@@ -53,7 +75,7 @@ Exit check(const Job& job, const Split& split, const Console& console) {
   if (!split.ready.empty() || !split.waiting.empty()) files.emplace(job, split, plan.spec);
   Reporting report(job, plan.spec.files, console);
   const Outcome outcome = run_engine(job, plan, report.sink(), {}, console);
-  if (files) files->write(job, plan, outcome.verdicts, console);
+  if (files) files->write(job, plan, outcome, console);
   return report.finish(outcome.summary);
 }
 

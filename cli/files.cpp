@@ -78,6 +78,11 @@ class File : public Descriptor {
     temporary_.clear();
   }
 
+  std::string draft() override {
+    Descriptor::commit();
+    return temporary_;
+  }
+
  private:
   std::string temporary_;
   std::string target_;

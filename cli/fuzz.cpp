@@ -77,15 +77,12 @@ class ReaderProgram {
 };
 
 /// Damage to a sample that fails already would show nothing.
-class Objection : public FindingSink {
- public:
-  bool add(const Finding& finding) override {
-    if (finding.rule == "reader" || finding.severity != Severity::error) return false;
-    throw Error(fmt::format("a sample must pass the spec, but {}:{} gives {}", finding.file,
-                            finding.line, finding.code),
-                "`flatproof check` says more");
-  }
-};
+Error unsound_sample(const Finding& finding) {
+  return Error(
+      fmt::format("a sample must pass the spec, but {}:{} gives {}: {}", finding.file, finding.line,
+                  finding.code, finding.wording.message.text(Reveal::values)),
+      "`flatproof check` says more");
+}
 
 class Fuzzing {
  public:
@@ -111,7 +108,7 @@ class Fuzzing {
       finding.record.reset();
       finding.example =
           Datum(is_utf8(failure.files[0]) ? failure.files[0] : "(not UTF-8: see --save)", false);
-      add(std::move(failure));
+      add(failure);
     }
     for_each_load(job_, plan_.spec, [&](std::span<engine::Input> load) { damage(load, seed); });
 
@@ -130,10 +127,11 @@ class Fuzzing {
 
  private:
   void damage(std::span<engine::Input> load, std::uint64_t seed) {
-    Objection objection;
+    Objection objection(Severity::error, unsound_sample);
     engine::Checker checker(plan_, objection, {.threads = job_.threads});
     checker.check(load);
     const Summary summary = checker.summary();
+    if (summary.rows == 0) throw Error(fmt::format("{} has no rows to damage", load[0].name));
     std::vector<engine::Input> again;
     for (const engine::Input& input : load)
       again.push_back({input.name, read::open_file(input.name)});
@@ -142,11 +140,11 @@ class Fuzzing {
     for (fuzz::Failure& failure :
          fuzz::fuzz_sample(plan_, fuzz::keep_records(plan_, again, drops), seed, options_.runs)) {
       failure.finding.file = load[std::stoul(failure.finding.file) - 1].name;
-      add(std::move(failure));
+      add(failure);
     }
   }
 
-  void add(fuzz::Failure failure) {
+  void add(const fuzz::Failure& failure) {
     const std::size_t before = remarks_.all().size();
     remarks_.add(failure.finding);
     if (options_.save.empty() || failure.files.empty() || remarks_.all().size() == before) return;

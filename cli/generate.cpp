@@ -6,6 +6,7 @@
 
 #include "checks/registry.hpp"
 #include "cli/files.hpp"
+#include "cli/job.hpp"
 #include "generate/faults.hpp"
 #include "value/text.hpp"
 
@@ -33,16 +34,12 @@ class Tee : public read::Source {
 };
 
 /// All that is generated is checked too, and must give nothing.
-class Objection : public FindingSink {
- public:
-  bool add(const Finding& finding) override {
-    if (finding.rule == "reader") return false;
-    throw Error(finding.spec,
-                fmt::format("found no way to make a file that passes: line {} gives {}",
-                            finding.line, finding.code),
-                finding.wording.message.text(Reveal::values));
-  }
-};
+Error unsound_output(const Finding& finding) {
+  return {finding.spec,
+          fmt::format("found no way to make a file that passes: line {} gives {}", finding.line,
+                      finding.code),
+          finding.wording.message.text(Reveal::values)};
+}
 
 const Code& code_named(const std::string& name) {
   const auto codes = checks::all_codes();
@@ -110,7 +107,7 @@ Exit generate(Job job, const GenerateOptions& options, const Console& console) {
                                                   : read::open_memory(held[i]),
                                           output(i))});
   }
-  Objection objection;
+  Objection objection(Severity::warning, unsound_output);
   if (options.fault.empty()) engine::Checker(plan, objection, {.threads = job.threads}).check(load);
   for (std::size_t i = 0; i < count; ++i) output(i).commit();
   return Exit::passed;

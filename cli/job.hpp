@@ -20,6 +20,23 @@ struct Outcome {
 void for_each_load(const Job& job, const spec::Spec& spec,
                    const std::function<void(std::span<engine::Input>)>& visit);
 
+/// For data that must pass: throws at the first finding of the layout or its rules that is as
+/// severe as `least`.
+class Objection : public FindingSink {
+ public:
+  Objection(Severity least, Error (*error_for)(const Finding&))
+      : least_(least), error_for_(error_for) {}
+
+  bool add(const Finding& finding) override {
+    if (finding.rule == "reader" || finding.severity < least_) return false;
+    throw error_for_(finding);
+  }
+
+ private:
+  Severity least_;
+  Error (*error_for_)(const Finding&);
+};
+
 /// The job's report, in its format and to its output.
 class Reporting {
  public:

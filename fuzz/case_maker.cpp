@@ -35,8 +35,8 @@ bool plant_witness(Target& target, const analyze::Change& change, const analyze:
 CaseMaker::CaseMaker(const plan::Plan& plan, std::string spec_path)
     : plan_(plan),
       spec_path_(std::move(spec_path)),
-      plausible_(plan, generate::Mode::plausible, kMostRows),
-      edge_(plan, generate::Mode::edge, kMostRows) {}
+      plausible_(harmless_, generate::Mode::plausible, kMostRows),
+      edge_(harmless_, generate::Mode::edge, kMostRows) {}
 
 std::optional<Case> CaseMaker::find(const std::vector<Way>& ways,
                                     const std::function<bool(Case&, const Observed&)>& is_wanted) {
@@ -63,10 +63,9 @@ std::optional<Case> CaseMaker::find(const std::vector<Way>& ways,
 }
 
 std::optional<Case> CaseMaker::tripping(const plan::Rule& rule) {
-  return find({[&](Target& target) { return break_rule(target, rule); }},
-              [&](Case&, const Observed& observed) {
-                return observed.by_rule[&rule - plan_.rules.data()] > 0;
-              });
+  const std::size_t id = &rule - plan_.rules.data();
+  return find({[&](Target& target) { return break_rule(target, harmless_.rules[id]); }},
+              [&](Case&, const Observed& observed) { return observed.by_rule[id] > 0; });
 }
 
 std::optional<Case> CaseMaker::telling_apart(const plan::Plan& mutant,
@@ -77,7 +76,7 @@ std::optional<Case> CaseMaker::telling_apart(const plan::Plan& mutant,
       ways.emplace_back([&change](Target& target) {
         return plant_witness(target, change, *change.now_accepted);
       });
-    for (const plan::Rule& rule : plan_.rules) {
+    for (const plan::Rule& rule : harmless_.rules) {
       if (equal_ignoring_case(rule.label, change.column) &&
           change.verdict != analyze::Verdict::mixed)
         ways.emplace_back([&rule](Target& target) { return break_rule(target, rule); });

@@ -25,6 +25,7 @@ class CaseMaker {
                            const std::function<bool(Case&, const Observed&)>& is_wanted);
 
   const plan::Plan& plan_;
+  const plan::Plan harmless_ = disguised(plan_);  // has the same rules, in the same order
   std::string spec_path_;
   generate::Workshop plausible_;
   generate::Workshop edge_;

@@ -159,6 +159,10 @@ class Comparison {
                         is_fixed() ? Message("the spaces that pad a field are not data")
                                    : Message("spaces around a value are data in this layout"));
     }
+    const std::string& field = meant.fields[id];
+    if (field.starts_with("00") &&
+        got.fields[id] == field.substr(std::min(field.find_first_not_of('0'), field.size() - 1)))
+      return failure_of(codes::kReaderMismatch, where, message, Message("it drops leading zeros"));
     if (!is_fixed() && is_collapsed(meant, got, id))
       return failure_of(codes::kCollapsedField, "", message,
                         Message("it drops empty fields, and the later ones move left"));

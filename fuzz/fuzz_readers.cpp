@@ -124,7 +124,8 @@ class Properties {
 
 std::vector<Failure> fuzz_readers(const plan::Plan& plan, std::uint64_t seed, std::uint64_t runs,
                                   const Command& command) {
-  generate::Workshop workshop(plan, generate::Mode::edge, kMostRowsInARun);
+  const plan::Plan harmless = disguised(plan);
+  generate::Workshop workshop(harmless, generate::Mode::edge, kMostRowsInARun);
   Search search(workshop, seed);
   Properties properties(workshop, command);
   std::set<std::string> seen;

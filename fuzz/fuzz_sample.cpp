@@ -68,11 +68,10 @@ class Damager {
   Damager(const plan::Plan& plan, std::uint64_t seed)
       : workshop_(plan, generate::Mode::plausible, kMostRowsInARun), loader_(plan), seed_(seed) {}
 
-  std::vector<Failure> run(const Names& sample, std::uint64_t runs) {
-    const Loaded sound = loader_.read(sample);
-    const Names content = loader_.read(compose::bytes_of(workshop_.plan, sound.rows)).content();
-    const std::size_t warnings =
-        loader_.read(compose::bytes_of(workshop_.plan, sound.rows)).findings.size();
+  std::vector<Gap> find_gaps(const Loaded& sound, std::uint64_t runs) {
+    const Loaded& rewritten = loader_.read(compose::bytes_of(workshop_.plan, sound.rows));
+    const Names content = rewritten.content();
+    const std::size_t warnings = rewritten.findings.size();
     std::map<std::pair<std::size_t, TableId>, Gap> gaps;
     Random random(seed_);
     for (std::uint64_t run = 0; run < runs; ++run) {
@@ -89,10 +88,14 @@ class Damager {
       Gap& gap = gaps.try_emplace({kind, aimed.table}, aimed).first->second;
       if (damage.is_of_column) gap.columns.insert(aimed.first_column);
     }
-    std::vector<Failure> failures;
-    for (const auto& [key, gap] : gaps)
-      failures.push_back({describe(gap), {}, reproducer(gap, sound.rows)});
-    return failures;
+    std::vector<Gap> found;
+    found.reserve(gaps.size());
+    for (const auto& [key, gap] : gaps) found.push_back(gap);
+    return found;
+  }
+
+  Failure failure_of(const Gap& gap, const Load& sample) {
+    return {describe(gap), {}, reproducer(gap, sample)};
   }
 
  private:
@@ -160,7 +163,13 @@ class Damager {
 
 std::vector<Failure> fuzz_sample(const plan::Plan& plan, const Names& sample, std::uint64_t seed,
                                  std::uint64_t runs) {
-  return Damager(plan, seed).run(sample, runs);
+  const Loaded sound = Loader(plan).read(sample);
+  const plan::Plan harmless = disguised(plan);
+  Damager reproducing(harmless, seed);
+  std::vector<Failure> failures;
+  for (const Gap& gap : Damager(plan, seed).find_gaps(sound, runs))
+    failures.push_back(reproducing.failure_of(gap, sound.rows));
+  return failures;
 }
 
 }  // namespace flatproof::fuzz

@@ -38,8 +38,14 @@ void add_looser_bounds(const Node& source, std::vector<Weakening>& all) {
   for (spec::Tokens tokens(source); tokens.peek().kind != spec::Token::Kind::end; tokens.next()) {
     if (tokens.at("<") || tokens.at(">")) replace(tokens.peek(), tokens.peek().text + "=");
     const spec::Token& bound = tokens.peek(1);
-    if ((tokens.at("<=") || tokens.at(">=")) && bound.kind == spec::Token::Kind::number)
-      replace(bound, to_string(parse_number(bound.text) + Decimal::of(tokens.at("<=") ? 1 : -1)));
+    if (!tokens.at("<=") && !tokens.at(">=")) continue;
+    const int outwards = tokens.at("<=") ? 1 : -1;
+    if (bound.kind == spec::Token::Kind::number)
+      replace(bound, to_string(parse_number(bound.text) + Decimal::of(outwards)));
+    if (const auto day = DateFormat().parse(bound.text);
+        day && bound.kind == spec::Token::Kind::text)
+      replace({bound.kind, bound.text, bound.offset + 1},
+              DateFormat().spell(*day + outwards * kSecondsPerDay));
   }
 }
 

@@ -22,12 +22,18 @@ constexpr int kMostTriesToShrink = 600;
 class Search::Generator {
  public:
   Generator(generate::Workshop& workshop, std::uint64_t seed)
-      : workshop_(workshop), loader_(workshop.plan), random_(seed) {}
+      : workshop_(workshop), loader_(workshop.plan), random_(seed) {
+    Random source(seed);
+    const std::optional<Load> bare = load_of(0, source);
+    can_lack_data_ =
+        bare && loader_.read(compose::bytes_of(workshop_.plan, *bare)).findings.empty();
+  }
 
   Load generate(std::uint64_t run) {
     const rc::Gen<Load> loads([this](const rc::Random& random, int size) {
       Random source(rc::Random(random).next());
-      return shrinkable(generate_load(workshop_, source.between(1, size), source));
+      const bool has_no_data = can_lack_data_ && size > 1 && source.one_in(16);
+      return shrinkable(load_near(has_no_data ? 0 : source.between(1, size), source));
     });
     return loads(random_.split(), static_cast<int>(std::min(1 + run / 8, kMostRowsInARun))).value();
   }
@@ -58,10 +64,38 @@ class Search::Generator {
  private:
   using Step = std::function<Load()>;
 
+  /// Takes each step only when its load is asked for.
+  struct Smaller {
+    std::vector<Step> steps;
+    std::size_t taken = 0;
+
+    rc::Maybe<Load> operator()() {
+      if (taken == steps.size()) return rc::Nothing;
+      return steps[taken++]();
+    }
+  };
+
+  std::optional<Load> load_of(std::uint64_t rows, Random& random) {
+    try {
+      if (!refusals_.contains(rows)) return generate_load(workshop_, rows, random);
+    } catch (const Error& error) {
+      refusals_.emplace(rows, error);
+    }
+    return std::nullopt;
+  }
+
+  /// Some specs need more rows than that, and some have too few keys for so many.
+  Load load_near(std::uint64_t rows, Random& random) {
+    for (const std::uint64_t size :
+         std::array<std::uint64_t, 5>{rows, 2, 1, kMostRowsInARun, 4 * kMostRowsInARun}) {
+      if (std::optional<Load> load = load_of(size, random)) return std::move(*load);
+    }
+    throw Error(refusals_.at(kMostRowsInARun));
+  }
+
   rc::Shrinkable<Load> shrinkable(Load load) {
     return rc::shrinkable::shrinkRecur(std::move(load), [this](const Load& from) {
-      return rc::seq::map(rc::seq::fromContainer(steps_from(std::make_shared<const Load>(from))),
-                          [](const Step& step) { return step(); });
+      return rc::makeSeq<Smaller>(Smaller{steps_from(std::make_shared<const Load>(from))});
     });
   }
 
@@ -135,6 +169,8 @@ class Search::Generator {
   generate::Workshop& workshop_;
   Loader loader_;
   rc::Random random_;
+  std::map<std::uint64_t, Error> refusals_;  // by number of rows
+  bool can_lack_data_ = false;
 };
 
 Search::Search(generate::Workshop& workshop, std::uint64_t seed)

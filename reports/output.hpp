@@ -15,6 +15,9 @@ class Output {
   /// Ends the output. One that is dropped without this leaves as little behind as it can.
   virtual void commit() {}
 
+  /// A path at which all that has been written can be read before `commit`; empty if there is none.
+  virtual std::string draft() { return {}; }
+
   [[nodiscard]] virtual bool is_terminal() const { return false; }
 };
 

@@ -121,7 +121,8 @@ class ShapeDiff {
                const std::string& column = {}) {
     const std::string owner = column.empty() ? table : column;
     for (std::size_t i = 0; i < old.size(); ++i) {
-      if (old[i].value == now[i].value) continue;
+      // A fact that one side lacks follows from another that has changed.
+      if (old[i].value == now[i].value || old[i].value.empty() || now[i].value.empty()) continue;
       const Verdict toward = now[i].value == "true" ? Verdict::looser : Verdict::tighter;
       const bool is_key = old[i].key.find(' ') == std::string::npos;
       changes_.push_back(

@@ -1,6 +1,7 @@
 #include "analyze/examples.hpp"
 
 #include "generate/generate.hpp"
+#include "read/encoding.hpp"
 
 namespace flatproof::analyze {
 
@@ -30,7 +31,10 @@ std::optional<write::Row> Examples::row(spec::TableId table, logic::Claim goal) 
 std::optional<std::string> Examples::file() {
   try {
     Random random(1);
-    return compose::text_of(workshop.plan, 0, generate_load(workshop, kRows, random)[0]);
+    std::string text =
+        compose::text_of(workshop.plan, 0, generate_load(workshop, kRows, random)[0]);
+    if (read::can_encode(text, workshop.plan.spec.layouts[0].framing.encoding)) return text;
+    return std::nullopt;
   } catch (const Error&) {
     return std::nullopt;  // What stands in the way has a finding of its own.
   }

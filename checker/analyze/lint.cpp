@@ -36,6 +36,10 @@ void lint_allowances(const std::string& path, Remarks& remarks, const spec::Mist
 
 }  // namespace
 
+Linting::Linting(const plan::Plan& of, Remarks& into) : plan(of), remarks(into) {
+  for (spec::TableId id = 0; id < plan.tables.size(); ++id) tables.emplace_back(claims, plan, id);
+}
+
 Names lint(const std::string& path, Remarks& remarks) {
   static_cast<void>(spec::read_source(path));
   std::vector<Error> kept;
@@ -48,17 +52,18 @@ Names lint(const std::string& path, Remarks& remarks) {
   }
   if (plan) {
     remarks.heed(plan->spec);
-    Linting linting{*plan, remarks};
-    for (spec::TableId id = 0; id < plan->tables.size(); ++id)
-      linting.tables.emplace_back(linting.claims, *plan, id);
+    Linting linting(*plan, remarks);
     lint_layouts(linting);
     lint_markers(linting);
     lint_rules(linting);
     // Examples are made to the spec, which must be whole for that.
     if (plan->reader && std::ranges::all_of(kept, [](auto& each) {
           return each.kind() == Error::Kind::unknown_name;
-        }))
-      lint_reader(linting);
+        })) {
+      const plan::Plan harmless = disguised(*plan);
+      Linting of_reader(harmless, remarks);
+      lint_reader(of_reader);
+    }
     if (kept.empty()) lint_allowances(path, remarks, mistakes);
   }
   remarks.heed({});  // A spec that cannot be loaded cannot excuse itself.

@@ -15,10 +15,12 @@ Names lint(const std::string& path, Remarks& remarks);
 
 /// What the parts of `lint` share.
 struct Linting {
+  Linting(const plan::Plan& of, Remarks& into);
+
   const plan::Plan& plan;
   Remarks& remarks;
-  logic::Claims claims{};
-  std::deque<plan::TableLogic> tables{};  // by table; a grouped root's is unused
+  logic::Claims claims;
+  std::deque<plan::TableLogic> tables;  // by table; a grouped root's is unused
 };
 
 /// Overlaps, gaps, totals and the characters of the framing.

@@ -6,6 +6,7 @@
 #include "checks/spec_codes.hpp"
 #include "generate/amounts.hpp"
 #include "logic/spellings.hpp"
+#include "read/encoding.hpp"
 #include "spec/functions.hpp"
 #include "value/text.hpp"
 
@@ -157,7 +158,11 @@ bool is_checked(const Linting& linting, TableId table, ColumnId column) {
 
 void lint_figures(Linting& linting, const spec::Layout& layout, std::size_t state) {
   const spec::Spec& spec = linting.plan.spec;
-  const bool is_last = is_trailer(layout.structure, state);
+  // Inside a group, only its name tells a trailer from a last part of the data.
+  const bool is_last = is_trailer(layout.structure, state) &&
+                       (layout.structure.states[state].groups.size() == 1 ||
+                        has_word(spec.table(layout.structure.states[state].table).name,
+                                 "trailer control footer foot tail total totals summary end"));
   for (const TableId id : linting.plan.tables[layout.structure.states[state].table].family) {
     const spec::Table& table = spec.table(id);
     for (ColumnId column = 0; column < table.columns.size(); ++column) {
@@ -246,7 +251,16 @@ void lint_layouts(Linting& linting) {
     }
   }
   for (const plan::Rule& rule : linting.plan.rules) {
-    if (rule.source->expected) lint_total(linting, rule, *rule.source->expected);
+    if (!rule.source->expected) continue;
+    lint_total(linting, rule, *rule.source->expected);
+    const std::string& encoding = spec.layout_of(rule.table).framing.encoding;
+    if (const std::string& constant = rule.source->expected->text;
+        !is_ascii(constant) && !read::can_encode(constant, encoding))
+      linting.remarks.add(
+          {codes::kCannotFit, Severity::error, rule.source->place,
+           fmt::format("{} cannot be written in {}", toml_string(constant), encoding),
+           "correct the constant, or the layout's `encoding`", spec.table(rule.table).name,
+           rule.label});
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "analyze/lint.hpp"
@@ -216,11 +217,31 @@ class ReaderLint {
         linting_.remarks.add(std::move(remark));
       }
     }
-    if (reader_.has_whole_file_steps() && reader_.continue_on.empty() && trailer_count(spec_)) {
-      add(codes::kTrailerMismatch, Severity::warning, reader_.place,
-          "the reader never compares the trailer's count, so a short file would load",
-          "stop the run with Continue on Conditions; a Validate step only logs",
-          whole_file_settings(spec_));
+    if (!is_misplaced && reader_.has_whole_file_steps() && trailer_count(spec_)) lint_count(*plain);
+  }
+
+  /// Runs the conditions on a file that has lost a row, and on one that has gained one.
+  void lint_count(const std::string& sound) {
+    const Names lines = absl::StrSplit(sound, '\n', absl::SkipEmpty());
+    if (lines.size() < 2) return;
+    for (const bool is_short : {true, false}) {
+      Names changed = lines;
+      const auto last_but_one = changed.end() - 2;
+      is_short ? changed.erase(last_but_one)
+               : changed.insert(last_but_one, std::string(*last_but_one));
+      const std::string text = fmt::format("{}\n", fmt::join(changed, "\n"));
+      // A reader that stops on the sound file too has been told so.
+      if (!would_load(reader_, orchestrate::Sketch::of(text)).value_or(false) ||
+          !would_load(reader_, orchestrate::Sketch::of(sound)).value_or(false))
+        continue;
+      const bool has_none = reader_.continue_on.empty();
+      return add(codes::kTrailerMismatch, Severity::warning,
+                 has_none ? reader_.place : reader_.continue_on[0].place,
+                 fmt::format("the reader would load a file with {} rows than its trailer counts",
+                             is_short ? "fewer" : "more"),
+                 "stop the run with Continue on Conditions unless the two are equal; a Validate "
+                 "step only logs",
+                 whole_file_settings(spec_), text);
     }
   }
 

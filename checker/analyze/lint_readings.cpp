@@ -11,6 +11,7 @@
 #include "logic/spellings.hpp"
 #include "orchestrate/misread.hpp"
 #include "pattern/ranges.hpp"
+#include "read/batch.hpp"
 #include "spec/value.hpp"
 #include "value/text.hpp"
 
@@ -56,8 +57,8 @@ class ReadingLint {
       return;
     if (lint_conversion() || !reading_.can_be_compared()) return;
     // Whatever else it does, it must give the field.
-    for (const Claim goal :
-         {all_full(), claims_.yes(), is_short(), claims_.length(text(), {0, 0})}) {
+    for (const Claim goal : {all_full(), claims_.yes(), is_short(), claims_.length(text(), {0, 0}),
+                             row_.matches(reading_.column, R"(0\d+)")}) {
       const auto trial = try_on(goal);
       if (!trial || !trial->misread || trial->misread->code == &codes::kEscapeMisread ||
           trial->misread->code == &codes::kWrongSeparator)
@@ -172,12 +173,34 @@ class ReadingLint {
           trial && say(trial->field, trial->result, Severity::error))
         return true;
     }
+    if (width > 0 && access_.way == Way::written && lint_side(value)) return true;
     const std::string too_long(wanted.span.width + 1, 'X');
     return access_.way == Way::written && column_.type == spec::ColumnType::text &&
            pad != nullptr &&
            say(too_long,
                orchestrate::run(reading_.step, {reader_.format, reader_.framing, names_, too_long}),
                Severity::warning);
+  }
+
+  /// Whether what is written at the right width is read back as another value.
+  bool lint_side(const std::string& value) {
+    const auto trial = try_on(column_.is_number() ? row_.filled(reading_.column) : is_short());
+    if (!trial) return false;
+    std::string given = trial->field;
+    if (column_.padding == spec::Padding::none) given = to_string(parse_number(given));
+    const Result result =
+        orchestrate::run(reading_.step, {reader_.format, reader_.framing, names_, given});
+    const std::string_view back = read::unpadded(result.text, column_.padding);
+    const bool is_same = back == given || (column_.is_number() && parse_number(back).exact() &&
+                                           parse_number(back) == parse_number(given));
+    if (result.kind != Result::Kind::text || is_same ||
+        find_call(reading_.step, "upperCase") != nullptr)
+      return false;
+    add(codes::kPadWidth, Severity::error,
+        fmt::format("this writes `{}` as `{}`, which is another value", given, result.text),
+        "it pads on the wrong side, or with the wrong character", Trial{result.text, given, {}},
+        orchestrate::right_padding(column_, value));
+    return true;
   }
 
   bool lint_slice() {
@@ -190,6 +213,10 @@ class ReadingLint {
       return true;
     }
     if (span.offset != column_.span.offset || span.width != column_.span.width) {
+      // Later steps may cut a wide slice down to the column.
+      if (const auto trial = access_.does_more ? try_on(all_full()) : std::nullopt;
+          trial && !trial->misread)
+        return false;
       const bool is_total = std::ranges::any_of(
           linting_.tables[id_].by_column[reading_.column],
           [](auto* each) { return each->rule->code->name == codes::kTrailerMismatch.name; });
@@ -205,7 +232,7 @@ class ReadingLint {
                           framing_.encoding == "utf-8";
          ++id) {
       if (!table_.columns[id].absent && table_.columns[id].span.offset < span.end())
-        wide.push_back(row_.matches(id, R"(\w*é\w*)"));
+        wide.push_back(row_.matches(id, R"(\w*é\w*|[\x{100}-\x{D7FF}]+)"));
     }
     const auto trial = wide.empty() ? std::nullopt : try_on(claims_.any(wide));
     if (!trial) return false;

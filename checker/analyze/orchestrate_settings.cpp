@@ -22,14 +22,20 @@ std::string as_key(const std::string& name) {
   return std::ranges::all_of(name, is_bare) ? name : in_quotes(name);
 }
 
+/// False only if the column's own rules forbid it.
+bool may_match(Examples& examples, TableId table, ColumnId column, const std::string& pattern) {
+  return !is_impossible(examples.workshop.claims,
+                        {examples.meaning(table).matches(column, pattern),
+                         examples.workshop.maker(table).source(column).demanded()});
+}
+
 bool can_hold(Examples& examples, char mark) {
   const spec::Spec& spec = examples.workshop.plan.spec;
   if (spec.layouts[0].framing.separator[0] == mark) return true;
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     if (spec.table(id).layout != 0 || spec.table(id).origin == spec::Origin::grouped) continue;
     for (ColumnId column = 0; column < spec.table(id).columns.size(); ++column) {
-      if (examples.row(id, examples.meaning(id).matches(
-                               column, "(?s).*" + pattern::quoted({&mark, 1}) + ".*")))
+      if (may_match(examples, id, column, "(?s).*" + pattern::quoted({&mark, 1}) + ".*"))
         return true;
     }
   }
@@ -240,6 +246,8 @@ std::string reader_settings(const plan::Plan& plan) {
     text +=
         fmt::format("# Orchestrate processes UTF-8 only: have the file converted from {} first.\n",
                     framing.encoding);
+  if (is_fixed && framing.units == spec::Units::bytes)
+    text += "# The layout counts bytes and substring() characters, so this holds for ASCII only.\n";
   if (!is_fixed)
     text += "# Settings > CSV Formats. `format` below stands for it.\n" +
             csv_format_setting(examples) + "\n";

@@ -3,8 +3,31 @@
 #include <fmt/core.h>
 
 #include "checks/near_miss.hpp"
+#include "value/random.hpp"
 
 namespace flatproof::checks {
+namespace {
+
+/// They depend on nothing but the shapes, which reports show anyway.
+std::shared_ptr<const TextSet> look_alikes(const TextSet& values) {
+  Names shapes;
+  for (const std::string& value : values.sorted())
+    shapes.push_back(Datum(value, true).text(Reveal::values));
+  std::ranges::sort(shapes);
+  auto made_up = std::make_shared<TextSet>();
+  Random random(1);
+  for (std::string& shape : shapes) {
+    for (char& c : shape) {
+      const std::size_t kind = std::string_view("9Xx").find(c);
+      if (kind != std::string_view::npos)
+        c = static_cast<char>("0Aa"[kind] + random.below(kind == 0 ? 10 : 26));
+    }
+    made_up->insert(shape);
+  }
+  return made_up;
+}
+
+}  // namespace
 
 ListedValues values_in_list(const Binding& binding) {
   const spec::Node list = spec::structured(binding.parameter());
@@ -38,8 +61,9 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
               Error::Kind::unknown_name);
   }
   const spec::Extract& extract = binding.spec.extracts[view.index_in(names, "extract")];
-  return {binding.extracts.values(extract, parameter.get("column")),
-          "in the extract " + extract.name};
+  const auto values = binding.extracts.values(extract, parameter.get("column"));
+  const bool is_secret = binding.spec.disguises_extracts && binding.column().sensitive;
+  return {is_secret ? look_alikes(*values) : values, "in the extract " + extract.name};
 }
 
 void Membership::find_failures(Rows& rows, RowList& failures) const {

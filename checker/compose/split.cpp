@@ -114,20 +114,33 @@ bool holds_records(const spec::Layout& layout, spec::GroupId group) {
          });
 }
 
+/// A balance that is carried from row to row is the sender's data. A serial number is not.
+bool is_running_figure(const plan::Rule& rule) {
+  bool reads_previous = false;
+  bool reads_other_column = false;
+  if (!rule.source->expected) return false;
+  for_each_node(*rule.source->expected, [&](const spec::Expression& node) {
+    if (node.op != spec::Expression::Op::column) return;
+    reads_previous |= node.column.reach == spec::Reach::previous;
+    reads_other_column |= node.column.column != rule.columns[0];
+  });
+  return reads_previous && reads_other_column;
+}
+
 /// What was wrong must stay wrong: a bad check digit is not put right on the way.
 void pin_what_may_be_wrong(const engine::Work& work, std::uint32_t index, Row& row) {
   const engine::File& file = work.file();
   const auto pin = [&](const plan::Rule& rule) {
     if (rule.source->expected) row.pinned.push_back(rule.columns[0]);
   };
-  for (const engine::Fault& fault :
-       std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row)) {
+  for (const engine::Fault& fault : work.faults_of(index)) {
     if (fault.kind == engine::Fault::Kind::rule && fault.inner_table == kNone)
       pin(file.plan.rules[fault.subject]);
   }
   if (file.layout().structure.states[row.state].role == Structure::Role::control) return;
   for (const plan::RuleId id : file.plan.tables[row.table].rules) {
     const plan::Rule& rule = file.plan.rules[id];
+    if (is_running_figure(rule)) pin(rule);
     if (rule.timing == plan::Timing::group &&
         !holds_records(file.layout(), file.layout_plan().extents[rule.extent_at[row.state]].group))
       pin(rule);

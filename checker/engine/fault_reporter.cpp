@@ -149,9 +149,7 @@ void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::R
     return rule != nullptr && !rule->is_on_grouped_root && rule->severity == Severity::error &&
            rule->columns == std::vector{fault.subject};
   };
-  if (fault.kind == Kind::disagrees &&
-      std::ranges::any_of(std::ranges::equal_range(work.faults, fault.row, {}, &Fault::row),
-                          is_own_error))
+  if (fault.kind == Kind::disagrees && std::ranges::any_of(work.faults_of(fault.row), is_own_error))
     return recorder_.hold(record);
   const Code* code = &codes::kValueMismatch;
   if (fault.kind == Kind::blank_key) code = &codes::kKey;

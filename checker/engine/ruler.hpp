@@ -27,12 +27,23 @@ inline int oddities(std::string_view field, spec::Padding padding) {
 /// A table's columns in the order of their positions, and the ways to read a row through them.
 class Ruler {
  public:
-  explicit Ruler(const spec::Table& table) : table_(table), order_(table.in_order_of_position()) {}
+  /// `start` is where a segment starts in its row.
+  Ruler(const spec::Spec& spec, TableId table, std::uint32_t start = 0)
+      : table_id_(table),
+        table_(spec.table(table)),
+        start_(start),
+        order_(table_.in_order_of_position()) {}
 
+  [[nodiscard]] TableId table_id() const { return table_id_; }
+  [[nodiscard]] std::uint32_t start() const { return start_; }
+  [[nodiscard]] bool is_of_segment() const { return table_.is_embedded(); }
   [[nodiscard]] std::size_t size() const { return order_.size(); }
   [[nodiscard]] ColumnId id(std::size_t index) const { return order_[index]; }
   [[nodiscard]] const spec::Column& column(std::size_t index) const {
     return table_.columns[order_[index]];
+  }
+  [[nodiscard]] std::uint32_t offset(std::size_t index) const {
+    return start_ + column(index).span.offset;
   }
   [[nodiscard]] Shift none() const { return {size(), 0, size()}; }
 
@@ -47,7 +58,7 @@ class Ruler {
     const auto moved = [&](std::uint32_t unit, bool moves) {
       return to_u32(std::max(static_cast<int>(unit) + (moves ? shift.by : 0), 0));
     };
-    const spec::Span own = column(index).span;
+    const spec::Span own{offset(index), column(index).span.width};
     const std::uint32_t first = moved(own.offset, index >= shift.from && index <= shift.until);
     const std::uint32_t end =
         moved(own.end(), (index >= shift.from && index < shift.until) || index == culprit(shift));
@@ -57,12 +68,12 @@ class Ruler {
   /// Whether the shift has a column that stood clear of the marker read it as data.
   [[nodiscard]] bool mistakes_marker(Shift shift) const {
     const std::size_t marker = table_.starts_with.size();
-    return column(shift.from).span.offset >= marker && span(shift.from, shift).offset < marker;
+    return offset(shift.from) >= marker && span(shift.from, shift).offset < marker;
   }
 
   /// Whether the shift passes over data that is in no column, and no part of the marker.
   [[nodiscard]] bool loses_data(const RowView& row, Shift shift) const {
-    const auto first = std::max(column(shift.from).span.offset, to_u32(table_.starts_with.size()));
+    const auto first = std::max(offset(shift.from), to_u32(table_.starts_with.size()));
     const std::uint32_t end = span(shift.from, shift).offset;
     return !culprit(shift) && end > first &&
            !is_blank(row.typed().batch.slice(row.row(), {first, end - first}));
@@ -91,7 +102,9 @@ class Ruler {
   }
 
  private:
+  TableId table_id_;
   const spec::Table& table_;
+  std::uint32_t start_;
   std::vector<ColumnId> order_;
 };
 

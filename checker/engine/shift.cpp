@@ -25,7 +25,7 @@ std::vector<Shift> shifts_to_try(const Ruler& ruler, int surplus) {
   std::vector<Shift> shifts;
   for (std::size_t from = 0; from < ruler.size() && std::abs(surplus) <= kLongestShift; ++from) {
     for (const int by : surplus != 0 ? std::vector{surplus} : std::vector{1, -1, 2, -2}) {
-      if (static_cast<int>(ruler.column(from).span.offset) + by < 0) continue;
+      if (static_cast<int>(ruler.offset(from)) + by < 0) continue;
       shifts.push_back({from, by, ruler.size()});
       if (surplus == 0 && from > 0 && from + 1 < ruler.size()) shifts.push_back({from, by, from});
     }
@@ -53,12 +53,13 @@ std::string at_of(spec::Span span) { return fmt::format("\"{}-{}\"", span.offset
 
 Diagnosis shift_at(const RowView& row, const Ruler& ruler, Shift shift) {
   const spec::Column& first = ruler.column(shift.from);
-  const std::uint32_t start = std::min(first.span.offset, ruler.span(shift.from, shift).offset);
+  const std::uint32_t start =
+      std::min(ruler.offset(shift.from), ruler.span(shift.from, shift).offset);
   return {.code = &codes::kOffByOne,
           .wording = {},
           .spec = first.place,
           .at = Locator(row, false).bytes_of(spec::Span{start, to_u32(std::abs(shift.by))}),
-          .column = ruler.id(shift.from)};
+          .column = ruler.is_of_segment() ? std::nullopt : std::optional(ruler.id(shift.from))};
 }
 
 Diagnosis describe(const RowView& row, const Ruler& ruler, const std::vector<Shift>& best) {
@@ -72,7 +73,7 @@ Diagnosis describe(const RowView& row, const Ruler& ruler, const std::vector<Shi
   diagnosis.wording.message =
       Message("{} starts {} {}, at {} and not {}{}", first.name,
               distance(shift.by, row.file().framing), shift.by > 0 ? "late" : "early",
-              ruler.span(shift.from, shift).offset + 1, first.span.offset + 1,
+              ruler.span(shift.from, shift).offset + 1, ruler.offset(shift.from) + 1,
               shift.until > shift.from && shift.from + 1 < ruler.size()
                   ? ", and the columns after it move too"
                   : "");
@@ -88,16 +89,19 @@ Diagnosis describe(const RowView& row, const Ruler& ruler, const std::vector<Shi
                                              : fmt::format("{} is too {}; ", listed(culprits, "or"),
                                                            shift.by > 0 ? "wide" : "narrow");
   const bool others_fit = row.file().surveyed(row.table_id()).clean_rows > 0;
+  spec::Span corrected = ruler.span(shift.from, shift);
+  corrected.offset -= std::min(corrected.offset, ruler.start());
   diagnosis.wording.help =
       others_fit ? Message("{}other {} rows fit the layout, so this row is the likelier culprit",
                            cause, row.table().name)
                  : Message("{}if the layout is the culprit, and not this row, give {} at = {}",
-                           cause, first.name, at_of(ruler.span(shift.from, shift)));
+                           cause, first.name, at_of(corrected));
   return diagnosis;
 }
 
 /// The row has the right length in the units that the layout does not count.
-std::optional<Diagnosis> find_other_units(const RowView& row, const Ruler& ruler, Trials& trials) {
+std::optional<Diagnosis> find_other_units(const RowView& row, Trials& trials) {
+  const Ruler ruler(row.file().spec(), row.table_id());
   const bool counts_bytes = row.file().framing.units == spec::Units::bytes;
   const std::string_view text = row.typed().batch.text(row.row());
   spec::Framing other = row.file().framing;
@@ -134,6 +138,40 @@ std::optional<Diagnosis> find_other_units(const RowView& row, const Ruler& ruler
                    .is_of_file = true};
 }
 
+/// The row's own columns, and then each of its segments that has text.
+std::vector<Ruler> parts_of(const RowView& row) {
+  const spec::Spec& spec = row.file().spec();
+  std::vector<Ruler> parts{{spec, row.table_id()}};
+  for (TableId id = 0; row.table().has_segments && id < spec.tables.size(); ++id) {
+    const spec::Table& table = spec.table(id);
+    if (table.origin != spec::Origin::segment || table.host != row.table().base) continue;
+    for (std::uint32_t start = table.segments.offset; start < table.segments.end();
+         start += table.row_length) {
+      // What a shift has pushed over from the segment before does not make one.
+      const std::uint32_t pushed = std::min<std::uint32_t>(kLongestShift, table.row_length / 2);
+      if (!is_blank(
+              row.typed().batch.slice(row.row(), {start + pushed, table.row_length - pushed})))
+        parts.emplace_back(spec, id, start);
+    }
+  }
+  return parts;
+}
+
+/// The part in which a row of the wrong length goes astray: the first that fails, if all after it
+/// pass once they are moved.
+std::optional<Ruler> part_astray(const RowView& row, int surplus, Trials& trials) {
+  const std::vector<Ruler> parts = parts_of(row);
+  const auto passes = [&](const Ruler& part, int by) {
+    part.add(row, by == 0 ? part.none() : Shift{0, by, part.size()}, trials);
+    return trials.run(part.table_id())[0].empty();
+  };
+  const auto astray =
+      std::find_if(parts.begin(), parts.end() - 1, [&](auto& part) { return !passes(part, 0); });
+  if (!std::all_of(astray + 1, parts.end(), [&](auto& part) { return passes(part, surplus); }))
+    return std::nullopt;
+  return *astray;
+}
+
 }  // namespace
 
 bool looks_shifted(const RowView& row) {
@@ -145,14 +183,17 @@ bool looks_shifted(const RowView& row) {
 }
 
 std::optional<Diagnosis> find_shift(const RowView& row, Trials& trials) {
-  const Ruler ruler(row.table());
   int surplus = static_cast<int>(row.row().width) - static_cast<int>(row.table().row_length);
   if (row.row().mapped && surplus != 0) {
-    if (auto diagnosis = find_other_units(row, ruler, trials)) return diagnosis;
+    if (auto diagnosis = find_other_units(row, trials)) return diagnosis;
   }
   const bool has_length = row.sound();
   if (!has_length && surplus == 0) return std::nullopt;  // A boundary cuts a character.
   if (has_length) surplus = 0;
+  const auto part =
+      has_length ? Ruler(row.file().spec(), row.table_id()) : part_astray(row, surplus, trials);
+  if (!part) return std::nullopt;
+  const Ruler& ruler = *part;
 
   std::vector<Shift> shifts = shifts_to_try(ruler, surplus);
   if (row.file().framing.line_end_in_length && surplus != 0 && surplus != -2) {
@@ -162,7 +203,7 @@ std::optional<Diagnosis> find_shift(const RowView& row, Trials& trials) {
   odd.reserve(shifts.size());
   for (const Shift shift : shifts) odd.push_back(ruler.add(row, shift, trials));
   const int odd_as_is = ruler.add(row, ruler.none(), trials);
-  const std::vector<Trials::Failing> failing = trials.run(row.table_id());
+  const std::vector<Trials::Failing> failing = trials.run(ruler.table_id());
 
   // A wrong length is one sign of a shift. It is a second if the row stops inside a right-aligned
   // column, or has text past its end.
@@ -191,7 +232,7 @@ std::optional<Diagnosis> find_common_shift(const TypedBatch& typed,
                                            std::span<const std::uint32_t> rows, Trials& trials,
                                            bool& moves_all_columns) {
   const RowView first(typed, rows[0]);
-  const Ruler ruler(first.table());
+  const Ruler ruler(first.file().spec(), first.table_id());
   const auto same_width = [&](std::uint32_t row) {
     return typed.batch.rows[row].width == first.row().width;
   };

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -90,6 +92,12 @@ struct Work {
   [[nodiscard]] RowView view(const Fault& fault) const {
     if (fault.inner_table == kNone) return {typed, fault.row};
     return {embedded[fault.inner_table]->typed, fault.inner_row};
+  }
+
+  /// Once `faults` is sorted.
+  [[nodiscard]] std::span<const Fault> faults_of(std::uint32_t row) const {
+    return {std::ranges::lower_bound(faults, row, {}, &Fault::row),
+            std::ranges::upper_bound(faults, row, {}, &Fault::row)};
   }
 
   void add_diagnosis(std::uint32_t row, Diagnosis diagnosis) {

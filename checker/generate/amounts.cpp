@@ -1,10 +1,36 @@
 #include "generate/amounts.hpp"
 
+#include "generate/nudge.hpp"
 #include "spec/functions.hpp"
 
 namespace flatproof::generate {
 
 using spec::Expression;
+
+namespace {
+
+/// What a rule holds at or below a constant; for a column, what that must equal.
+std::vector<std::pair<const Expression*, Decimal>> capped_totals(const plan::Plan& plan,
+                                                                 const plan::Rule& rule) {
+  std::vector<std::pair<const Expression*, Decimal>> found;
+  for (const Expression* comparison : comparisons_in(rule)) {
+    const Expression& left = comparison->operands[0];
+    const Expression& most = comparison->operands[1];
+    if ((comparison->outcomes & Expression::kGreater) != 0 || most.op != Expression::Op::literal ||
+        most.number.units <= 0)
+      continue;
+    found.emplace_back(&left, most.number);
+    for (const plan::RuleId id : plan.tables[rule.table].rules) {
+      const plan::Rule& other = plan.rules[id];
+      if (left.op == Expression::Op::column && other.source->expected &&
+          other.columns[0] == left.column.column)
+        found.emplace_back(&*other.source->expected, most.number);
+    }
+  }
+  return found;
+}
+
+}  // namespace
 
 const spec::ColumnRef* summed_column(const Expression& node) {
   if (!node.aggregate || !node.aggregate->value) return nullptr;
@@ -34,6 +60,8 @@ AmountLimits amount_limits(const plan::Plan& plan, std::uint64_t rows) {
         }
       };
   for (const plan::Rule& rule : plan.rules) {
+    for (const auto& [total, most] : capped_totals(plan, rule))
+      limit(*total, round(most / Decimal::of(rows), 2, Rounding::down), 0);
     if (!rule.source->expected || rule.timing == plan::Timing::row) continue;
     const spec::Column& column = plan.spec.table(rule.table).columns[rule.columns[0]];
     const std::uint32_t spare =

@@ -39,10 +39,7 @@ class Balancer {
       // Where no one amount can make up the gap, smaller ones may leave a gap that one can.
       for (int halvings = 0; halvings < kMostHalvings && !amounts.empty(); ++halvings) {
         if (holds() || close_gap(*comparison, amounts)) return true;
-        for (const Amount& amount : amounts) {
-          if (const auto now = value_of(amount))
-            try_value(amount, round(*now / Decimal::of(2), now->scale, Rounding::up), false);
-        }
+        if (!halve(amounts)) break;
       }
     }
     return holds();
@@ -69,7 +66,8 @@ class Balancer {
     std::vector<Amount> amounts;
     for_each_node(comparison, [&](const spec::Expression& node) {
       const spec::ColumnRef* summed = summed_column(node);
-      for (PlacedRow* placed : summed != nullptr ? imbalance_.rows : std::vector<PlacedRow*>()) {
+      if (summed == nullptr) return;
+      for (PlacedRow* placed : imbalance_.rows) {
         for (auto inner = kNone; inner != placed->row.inner.size(); ++inner) {
           const Amount amount{placed, inner, summed->column};
           if (plan_.spec.table(amount.row().table).base == plan_.spec.table(summed->table).base)
@@ -80,6 +78,18 @@ class Balancer {
     std::ranges::stable_sort(amounts, std::greater(),
                              [](const Amount& each) { return each.placed->number; });
     return amounts;
+  }
+
+  /// False if none can be made smaller.
+  bool halve(const std::vector<Amount>& amounts) {
+    bool any = false;
+    for (const Amount& amount : amounts) {
+      const auto now = value_of(amount);
+      if (!now) continue;
+      const Decimal half = round(*now / Decimal::of(2), now->scale, Rounding::up);
+      any |= half != *now && try_value(amount, half, false);
+    }
+    return any;
   }
 
   bool close_gap(const spec::Expression& comparison, const std::vector<Amount>& amounts) {

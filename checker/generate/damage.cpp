@@ -78,17 +78,18 @@ Names Target::files() const {
 /// A space too many after the column, or one of its spaces too few; and perhaps the row padded
 /// again.
 bool shift(Target& target) {
-  if (!is_fixed(target) || !has_columns(target) || !is_ascii(target.line())) return false;
+  if (!is_fixed(target) || !has_columns(target)) return false;
   std::string& line = target.line();
   const std::size_t length = line.size();
-  const spec::Span span = target.table().columns[target.column].span;
-  if (span.end() >= length) return false;
-  if (line[span.end() - 1] == ' ' && target.random.one_in(2)) {
-    line.erase(span.end() - 1, 1);
+  const std::size_t end = target.workshop.writers[target.layout].byte_at(
+      line, target.table().columns[target.column].span.end());
+  if (end >= length) return false;
+  if (line[end - 1] == ' ' && target.random.one_in(2)) {
+    line.erase(end - 1, 1);
   } else {
-    line.insert(span.end(), " ");
+    line.insert(end, " ");
   }
-  if (target.random.one_in(2)) line.resize(length, ' ');
+  if (target.random.one_in(2) && to_byte(line.back()) < 0x80) line.resize(length, ' ');
   return true;
 }
 
@@ -171,9 +172,10 @@ bool misstate_total(Target& target) {
   target.column = rule.columns[0];
   const spec::Column& column = target.table().columns[target.column];
   const Decimal stated = parse_number(target.row().fields[target.column], column.number);
+  const Decimal error =
+      Decimal::of(stated.units > 0 && target.random.one_in(2) ? -1 : 1, stated.scale);
   const auto text = stated.exact()
-                        ? write::spell(spec::Value::of(stated + Decimal::of(1, stated.scale)),
-                                       spec::Type::number, column)
+                        ? write::spell(spec::Value::of(stated + error), spec::Type::number, column)
                         : std::nullopt;
   if (text) target.row().fields[target.column] = *text;
   target.row().pinned.push_back(target.column);

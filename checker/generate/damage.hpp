@@ -11,6 +11,7 @@ namespace flatproof::generate {
 /// A load that is about to be damaged, and the field at which that is aimed.
 struct Target {
   /// Aims at a random column of a random row.
+  /// `sound` has at least one row.
   Target(Workshop& in, compose::Load sound, Random& source);
 
   Workshop& workshop;

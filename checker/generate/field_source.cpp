@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "read/encoding.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::generate {
@@ -27,9 +28,15 @@ std::uint64_t count_up_to(const Sampler& sampler, std::uint64_t enough) {
 
 }  // namespace
 
-Samplers::Samplers(const spec::Framing& framing) : palettes_(palettes(framing)) {
+Samplers::Samplers(const spec::Framing& framing)
+    : encoding_(framing.encoding), palettes_(palettes(framing)) {
   for (const char32_t character : palettes_.back()) append_character(repertoire_, character);
   repertoire_ += "]*";
+}
+
+const std::string& Samplers::all_that_can_be_encoded() {
+  if (encodable_.empty()) encodable_ = "[ -~" + read::characters_beyond_ascii(encoding_) + "]*";
+  return encodable_;
 }
 
 const Sampler& Samplers::of(const logic::Domain& domain) {

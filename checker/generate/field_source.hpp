@@ -18,9 +18,14 @@ class Samplers {
   /// A pattern for the texts of usual characters that the layout's encoding has.
   [[nodiscard]] const std::string& repertoire() const { return repertoire_; }
 
+  /// And one for all the texts that it has, which takes far longer to make.
+  const std::string& all_that_can_be_encoded();
+
   const pattern::Sampler& of(const logic::Domain& domain);
 
  private:
+  std::string encoding_;
+  std::string encodable_;
   std::vector<std::u32string> palettes_;
   std::string repertoire_ = R"([\t\n -~)";
   std::map<std::tuple<logic::Language, std::uint32_t, std::uint32_t>, pattern::Sampler> made_;

@@ -12,7 +12,7 @@ enum class Mode : std::uint8_t { plausible, edge };
 
 /// What real data would have in a column of this name and type, the likeliest first.
 [[nodiscard]] std::vector<std::function<logic::Claim()>> plausible_looks(logic::Meaning& row,
-                                                                         spec::ColumnId column);
+                                                                         spec::ColumnId id);
 
 /// Patterns for the values that break careless readers.
 [[nodiscard]] Names edge_looks(const spec::Framing& framing);

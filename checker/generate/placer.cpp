@@ -11,6 +11,7 @@ namespace {
 
 using spec::Structure;
 
+constexpr std::size_t kRounds = 4;
 constexpr int kTriesForATable = 6;
 constexpr int kTriesForAKey = 60;
 
@@ -41,6 +42,7 @@ void Placer::rewind(const Position& earlier) {
 /// first.
 std::vector<TableId> Placer::candidates(PlacedRow& placed) {
   const TableId base = placed.row.table;
+  if (spec_.table(base).variants.empty()) return {base};
   std::vector<TableId> open;
   spec::Scratch scratch;
   bool is_decided = false;
@@ -133,8 +135,14 @@ bool Placer::is_recognised(const PlacedRow& placed, Structure::StateId before) c
   const bool is_empty = own.starts_with.empty() &&
                         std::ranges::all_of(placed.row.fields, is_blank) &&
                         placed.row.inner.empty();
-  if (is_empty || (!layout.framing.comment.empty() &&
-                   writer.line(placed.row).starts_with(layout.framing.comment)))
+  const auto is_heading = [](const std::string& field, const spec::Column& column) {
+    return equal_ignoring_case(field, column.heading);
+  };
+  if (is_empty ||
+      (before == Structure::kStart && !own.columns.empty() &&
+       std::ranges::equal(placed.row.fields, own.columns, is_heading)) ||
+      (!layout.framing.comment.empty() &&
+       writer.line(placed.row).starts_with(layout.framing.comment)))
     return false;
   if (!has_marker(placed, own.base)) return false;
   const auto& variants = spec_.table(own.base).variants;
@@ -151,36 +159,47 @@ bool Placer::is_recognised(const PlacedRow& placed, Structure::StateId before) c
   });
 }
 
+std::optional<Obstacle> Placer::add_as(TableId table, const std::shared_ptr<PlacedRow>& placed,
+                                       Structure::StateId before, int setbacks, const Given& given,
+                                       bool starts_record) {
+  const TableId base = spec_.table(table).base;
+  const std::size_t keys = keys_.remembered();
+  std::optional<Obstacle> obstacle;
+  for (int tries = 0; tries < kTriesForATable; ++tries) {
+    placed->row.table = table;
+    placed->row.fields.resize(spec_.table(table).columns.size());
+    placed->row.inner.clear();
+    Draft draft{.assembler = assembler_, .placed = *placed, .starts_record = starts_record};
+    for (const auto& [column, text] : given)
+      placed->row.fields[draft.settled.emplace_back(column)] = text;
+    obstacle = fill(draft);
+    const bool is_hopeless = obstacle.has_value();
+    if (!obstacle) obstacle = add_inner_rows(*placed, setbacks);
+    if (!obstacle && is_recognised(*placed, before)) {
+      ++rows_of_[base];
+      last_ = placed.get();
+      assembler_.add(placed);
+      return std::nullopt;
+    }
+    keys_.forget_after(keys);
+    if (is_hopeless) break;
+    ++rows_of_[base];  // Its number may be what gives it a rival's marker.
+  }
+  return obstacle.value_or(Obstacle{base});
+}
+
 std::optional<Obstacle> Placer::add(Structure::StateId before, int setbacks, const Given& given,
                                     bool starts_record) {
   const std::shared_ptr<PlacedRow> placed = assembler_.next_row();
-  const TableId base = placed->row.table;
-  const bool is_plain = spec_.table(base).variants.empty();
-  const std::size_t keys = keys_.remembered();
+  const std::vector<TableId> tables = candidates(*placed);
   std::optional<Obstacle> obstacle;
-  for (const TableId table : is_plain ? std::vector{base} : candidates(*placed)) {
-    for (int tries = 0; tries < kTriesForATable * (is_plain ? 4 : 1); ++tries) {
-      placed->row.table = table;
-      placed->row.fields.resize(spec_.table(table).columns.size());
-      placed->row.inner.clear();
-      Draft draft{.assembler = assembler_, .placed = *placed, .starts_record = starts_record};
-      for (const auto& [column, text] : given)
-        placed->row.fields[draft.settled.emplace_back(column)] = text;
-      obstacle = fill(draft);
-      const bool is_hopeless = obstacle.has_value();
-      if (!obstacle) obstacle = add_inner_rows(*placed, setbacks);
-      if (!obstacle && is_recognised(*placed, before)) {
-        ++rows_of_[base];
-        last_ = placed.get();
-        assembler_.add(placed);
-        return std::nullopt;
-      }
-      keys_.forget_after(keys);
-      if (is_hopeless) break;
-      ++rows_of_[base];  // Its number may be what gives it a rival's marker.
-    }
+  int tries = 0;
+  for (std::size_t i = 0; i < kRounds * tables.size(); ++i) {
+    obstacle = add_as(tables[i % tables.size()], placed, before, setbacks, given, starts_record);
+    if (!obstacle) return std::nullopt;
+    obstacle->tries = tries += obstacle->tries;
   }
-  return obstacle.value_or(Obstacle{base});
+  return obstacle;
 }
 
 }  // namespace flatproof::generate

@@ -30,9 +30,12 @@ class Placer {
 
  private:
   [[nodiscard]] std::vector<TableId> candidates(PlacedRow& placed);
+  std::optional<Obstacle> add_as(TableId table, const std::shared_ptr<PlacedRow>& placed,
+                                 spec::Structure::StateId before, int setbacks, const Given& given,
+                                 bool starts_record);
   std::optional<Obstacle> fill(Draft& draft);
   std::optional<Obstacle> add_inner_rows(PlacedRow& placed, int setbacks);
-  [[nodiscard]] bool has_marker(const PlacedRow& placed, TableId table) const;
+  [[nodiscard]] bool has_marker(const PlacedRow& placed, TableId id) const;
   [[nodiscard]] bool is_recognised(const PlacedRow& placed, spec::Structure::StateId before) const;
 
   Workshop& workshop_;

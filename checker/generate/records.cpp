@@ -85,10 +85,11 @@ std::optional<Obstacle> RecordMaker::settle(const std::vector<PlacedRow*>& rows,
 std::optional<Obstacle> RecordMaker::add(spec::Structure::StateId before, std::uint64_t rows_left,
                                          Parent* parent) {
   constexpr int kMostTries = 120;
+  constexpr int kMostSpent = 50'000;
   const compose::Assembler::Position start = assembler_.position();
   const Placer::Position placed = placer_.position();
   std::optional<Obstacle> obstacle;
-  for (int tries = 0; tries < kMostTries; ++tries) {
+  for (int tries = 0, spent = 0; tries < kMostTries && spent < kMostSpent; ++tries) {
     // Further and further from the usual size, in case a rule counts the rows.
     std::uint64_t count =
         tries < 4 ? least_rows_ + random_.below(3) : random_.between(1, 3 + tries * tries / 32);
@@ -99,6 +100,7 @@ std::optional<Obstacle> RecordMaker::add(spec::Structure::StateId before, std::u
       if (tries >= 4 && rows_left >= least_rows_) least_rows_ = count;
       return std::nullopt;
     }
+    obstacle->tries = spent += obstacle->tries;
     assembler_.rewind(start);
     placer_.rewind(placed);
   }

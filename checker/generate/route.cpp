@@ -45,20 +45,22 @@ Route::Route(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows)
     throw Error(**first);
 }
 
-std::uint64_t Route::weight(StateId from, Move move) const {
+std::uint64_t Route::weight(StateId from, Move move, int halvings) const {
   const spec::Structure::State& to = states_[move.to];
-  if (to.role == Role::child) return group_size_ / (states_[from].role == Role::root ? 2 : 3) + 1;
-  return to.role == Role::root ? group_size_ : 1;
+  const std::uint64_t size = std::max<std::uint64_t>(group_size_ >> halvings, 1);
+  if (to.role == Role::child) return size / (states_[from].role == Role::root ? 2 : 3) + 1;
+  return to.role == Role::root ? size : 1;
 }
 
-std::optional<Route::Move> Route::next(StateId from, bool wants_more, Random& random) const {
+std::optional<Route::Move> Route::next(StateId from, bool wants_more, int halvings,
+                                       Random& random) const {
   const std::vector<Move>& moves = states_[from].moves;
   std::uint64_t total = 0;
   std::optional<Move> chosen;
   for (const Move move : moves) {
     if (!wants_more || !leads_to_data_[move.to]) continue;
-    total += weight(from, move);
-    if (!chosen || random.below(total) < weight(from, move)) chosen = move;
+    total += weight(from, move, halvings);
+    if (!chosen || random.below(total) < weight(from, move, halvings)) chosen = move;
   }
   if (chosen || states_[from].may_end) return chosen;
   return std::ranges::min(moves, {}, [&](Move move) { return rows_to_end_[move.to]; });

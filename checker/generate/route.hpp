@@ -16,8 +16,9 @@ class Route {
   /// Throws `Error` if every way to the end passes a table whose rules contradict each other.
   Route(Workshop& workshop, spec::LayoutId layout, std::uint64_t rows);
 
-  /// Nothing for the end of the file.
-  [[nodiscard]] std::optional<Move> next(StateId from, bool wants_more, Random& random) const;
+  /// Nothing for the end of the file. `halvings` makes groups shorter than usual.
+  [[nodiscard]] std::optional<Move> next(StateId from, bool wants_more, int halvings,
+                                         Random& random) const;
 
   /// A move that adds a row to the group at `depth`, which would otherwise close.
   [[nodiscard]] std::optional<Move> staying_in(StateId from, std::size_t depth,
@@ -26,7 +27,7 @@ class Route {
  private:
   static constexpr std::uint32_t kNever = ~0U;
 
-  [[nodiscard]] std::uint64_t weight(StateId from, Move move) const;
+  [[nodiscard]] std::uint64_t weight(StateId from, Move move, int halvings) const;
 
   const std::vector<spec::Structure::State>& states_;
   std::vector<std::uint32_t> rows_to_end_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_split.h>
+#include <fmt/format.h>
 
 #include "generate/nudge.hpp"
 #include "logic/spellings.hpp"
@@ -19,7 +21,8 @@ using plan::Demand;
 using spec::Expression;
 
 constexpr int kMostAttempts = 40;
-constexpr int kMostIdleAttempts = 4;  // in a row, that change nothing which the rule reads
+constexpr int kMostTries = 2000;
+constexpr int kMostRepeatedTries = 12;
 constexpr std::uint32_t kMostRepeats = 12;
 
 /// Whether the rule has a say in what its column may hold, before any other field is known.
@@ -38,6 +41,16 @@ bool is_computed_with(const plan::Plan& plan, TableId table, ColumnId column, sp
     });
   }
   return found;
+}
+
+/// The `previous(x)` of a comparison like `x > previous(x)` on text; or null.
+const Expression* text_to_exceed(const Expression& comparison) {
+  const bool rises = comparison.outcomes == Expression::kGreater;
+  const Expression& less = comparison.operands[rises ? 1 : 0];
+  const bool is_order = (rises || comparison.outcomes == Expression::kLess) &&
+                        less.op == Expression::Op::column && less.type == spec::Type::text &&
+                        less.column.reach == spec::Reach::previous;
+  return is_order ? &less : nullptr;
 }
 
 bool is_control(const spec::Spec& spec, const spec::Table& table) {
@@ -72,6 +85,9 @@ RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table,
                             logic.columns_of(demand.claim) == demand.columns;
     if (demand.rule->timing == plan::Timing::row && !is_settled)
       (reads(waits) ? after_totals_ : joint_).push_back(&demand);
+    for (const Expression* comparison : comparisons_in(*demand.rule)) {
+      if (const Expression* earlier = text_to_exceed(*comparison)) sorted_texts_.push_back(earlier);
+    }
   }
 }
 
@@ -86,6 +102,14 @@ void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const Amou
                        [](auto* each) { return shapes_field(*each); });
 
   std::vector<Claim> wishes{logic.row.matches(id, samplers.repertoire())};
+  if (framing.encoding != "utf-8" &&
+      is_impossible(claims, {wishes[0], logic.row.filled(id), claims.all(claims_of(own))})) {
+    wishes = {logic.row.matches(id, samplers.all_that_can_be_encoded())};
+    for (const std::uint32_t bytes_each : {2, 4}) {
+      if (framing.units == spec::Units::bytes)
+        wishes.push_back(claims.length(text, {0, column.span.width / bytes_each}));
+    }
+  }
   // What the solver cannot see into is better not relied on.
   for (const logic::Variable variable : claims.all(claims_of(own))->variables) {
     if (variable != text) wishes.push_back(claims.length(variable, {0, 0}));
@@ -149,6 +173,14 @@ void RowMaker::draw(const Draft& draft, Random& random) {
   for (ColumnId id = 0; id < fields.size(); ++id) {
     if (std::ranges::count(draft.settled, id) == 0) sources_[id].draw(random, fields[id]);
   }
+  // Drawn afresh, a text that must keep rising would soon reach the last.
+  for (const Expression* earlier : sorted_texts_) {
+    const ColumnId id = earlier->column.column;
+    const std::string_view text =
+        compose::RowScope(plan_, draft.placed, draft.inner).field(earlier->column).text;
+    if (!text.empty() && std::ranges::count(draft.settled, id) == 0 && sources_[id].allows(text))
+      fields[id] = text;
+  }
   // Lines take turns, so that even two of them can balance.
   const bool is_odd = (draft.inner == kNone ? draft.placed.number : draft.inner) % 2 == 1;
   for (auto [filled, blank] : opposed_) {
@@ -170,11 +202,10 @@ bool RowMaker::complete(const Draft& draft, Random& random) {
     if (count == 0) row.fields[id].clear();
     if (count == 1 && table.field_counts[id])
       row.fields[id].resize(std::min(row.fields[id].find(separator), row.fields[id].size()));
-    for (std::uint32_t i = 0; i < count && count > 1; ++i) {
-      std::string part;
-      sources_[id].draw_filled(random, part);
-      row.fields[id] = i == 0 ? part : row.fields[id] + separator + part;
-    }
+    if (count < 2) continue;
+    Names parts(count);
+    for (std::string& part : parts) sources_[id].draw_filled(random, part);
+    row.fields[id] = fmt::to_string(fmt::join(parts, separator));
   }
   return true;
 }
@@ -191,8 +222,7 @@ std::optional<Obstacle> RowMaker::make(const Draft& draft, Random& random) {
   if (contradiction_) return obstacle;
   const compose::RowScope scope(plan_, draft.placed, draft.inner);
   draw(draft, random);
-  int idle_attempts = 0;
-  for (int attempt = 0; attempt < kMostAttempts && idle_attempts < kMostIdleAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     if (!complete(draft, random)) {
       draw(draft, random);
       continue;
@@ -200,29 +230,66 @@ std::optional<Obstacle> RowMaker::make(const Draft& draft, Random& random) {
     const Demand* demand = failing(scope, false);
     if (demand == nullptr) return std::nullopt;
     obstacle.rule = demand->rule;
-    const Names before = draft.row().fields;
-    if (!mend(draft, *demand, random)) break;
-    const auto is_as_before = [&](ColumnId id) { return draft.row().fields[id] == before[id]; };
-    idle_attempts = std::ranges::all_of(demand->columns, is_as_before) ? idle_attempts + 1 : 0;
+    if (!mend(draft, *demand, obstacle.tries, random)) break;
   }
   return obstacle;
 }
 
-bool RowMaker::mend(const Draft& draft, const Demand& demand, Random& random) {
-  const auto can_change = [&](ColumnId id) { return std::ranges::count(draft.settled, id) == 0; };
-  if (demand.columns.empty()) return false;
-  if (!random.one_in(3)) {
-    auto change = nudge(*demand.rule, {plan_, draft.placed, draft.inner}, random);
-    if (change && can_change(change->column) && sources_[change->column].allows(change->text)) {
-      draft.row().fields[change->column] = std::move(change->text);
-      return true;
+/// The columns whose change could mend a rule. For a computed one, those that it is computed from.
+std::vector<ColumnId> RowMaker::levers_of(const Draft& draft, const Demand& demand) const {
+  std::vector<ColumnId> levers = demand.columns;
+  for (const ColumnId id : demand.columns) {
+    for (const Demand* each : logic.by_column[id]) {
+      if (each->rule->source->expected && each->rule->columns[0] == id)
+        levers.insert(levers.end(), each->columns.begin(), each->columns.end());
     }
   }
-  for (const ColumnId id : demand.columns) {
-    if (can_change(id) && random.one_in(2)) sources_[id].draw(random, draft.row().fields[id]);
+  std::erase_if(levers, [&](ColumnId id) { return std::ranges::count(draft.settled, id) > 0; });
+  return levers;
+}
+
+void RowMaker::vary(const Draft& draft, const plan::Rule& rule, const std::vector<ColumnId>& levers,
+                    int round, Random& random) {
+  constexpr int kRoundsForLooks = 64;
+  Names& fields = draft.row().fields;
+  auto change = round > 0 && random.one_in(4)
+                    ? std::nullopt
+                    : nudge(rule, {plan_, draft.placed, draft.inner}, random);
+  if (change && std::ranges::count(levers, change->column) > 0 &&
+      change->text != fields[change->column] && sources_[change->column].allows(change->text)) {
+    fields[change->column] = std::move(change->text);
+    return;
   }
-  return !compose::fails(*demand.rule, compose::RowScope(plan_, draft.placed, draft.inner)) ||
-         solve_for(draft, claims_around(demand), random);
+  const ColumnId id = random.pick(levers);
+  if (round >= kRoundsForLooks && random.one_in(4)) {
+    sources_[id].draw_any(random, fields[id]);
+  } else {
+    sources_[id].draw(random, fields[id]);
+  }
+}
+
+/// Goes on until the rule passes, or until there seems to be nothing new to try.
+bool RowMaker::mend(const Draft& draft, const Demand& demand, int& tries, Random& random) {
+  constexpr int kRoundsToASolve = 32;
+  const std::vector<ColumnId> levers = levers_of(draft, demand);
+  const auto passes = [&] {
+    draft.assembler.compute(draft.placed, draft.inner);
+    return !compose::fails(*demand.rule, compose::RowScope(plan_, draft.placed, draft.inner));
+  };
+  absl::flat_hash_set<std::string> tried;
+  for (int round = 0, repeats = 0;
+       !levers.empty() && repeats < kMostRepeatedTries && ++tries < kMostTries; ++round) {
+    vary(draft, *demand.rule, levers, round, random);
+    if (passes()) return true;
+    if (round % kRoundsToASolve == 0) {
+      if (!solve_for(draft, claims_around(demand), random)) return false;
+      if (passes()) return true;
+    }
+    std::string state;
+    for (const ColumnId id : levers) state.append(draft.row().fields[id]) += '\xFF';
+    repeats = tried.insert(std::move(state)).second ? 0 : repeats + 1;
+  }
+  return false;
 }
 
 const std::vector<Claim>& RowMaker::claims_around(const Demand& demand) {

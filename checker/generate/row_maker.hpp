@@ -21,6 +21,7 @@ struct Obstacle {
   TableId table;
   const plan::Rule* rule = nullptr;
   std::vector<ColumnId> key{};
+  int tries = 0;  // that were spent on it
 };
 
 /// A row in the making: a placed row, or one of its inner rows.
@@ -69,10 +70,14 @@ class RowMaker {
   [[nodiscard]] const plan::Demand* failing(const compose::RowScope& row, bool is_totalled) const;
 
  private:
-  void add_source(ColumnId column, Samplers& samplers, Mode mode, const AmountLimits& limits);
+  void add_source(ColumnId id, Samplers& samplers, Mode mode, const AmountLimits& limits);
   void draw(const Draft& draft, Random& random);
   bool complete(const Draft& draft, Random& random);
-  bool mend(const Draft& draft, const plan::Demand& demand, Random& random);
+  [[nodiscard]] std::vector<ColumnId> levers_of(const Draft& draft,
+                                                const plan::Demand& demand) const;
+  void vary(const Draft& draft, const plan::Rule& rule, const std::vector<ColumnId>& levers,
+            int round, Random& random);
+  bool mend(const Draft& draft, const plan::Demand& demand, int& tries, Random& random);
   const std::vector<logic::Claim>& claims_around(const plan::Demand& demand);
   bool solve_for(const Draft& draft, const std::vector<logic::Claim>& wanted, Random& random);
 
@@ -82,6 +87,7 @@ class RowMaker {
   plan::Demands joint_;
   plan::Demands after_totals_;
   std::vector<std::pair<ColumnId, ColumnId>> opposed_;
+  std::vector<const spec::Expression*> sorted_texts_;
   std::optional<Error> contradiction_;
   std::map<const plan::Demand*, std::vector<logic::Claim>> claims_around_;
 };

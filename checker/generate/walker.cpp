@@ -11,7 +11,8 @@ using spec::Structure;
 
 constexpr int kTriesForAGroup = 12;
 constexpr int kTriesForTheFile = 300;
-constexpr int kMostSetbacksInARow = 20'000;
+constexpr int kMostWasted = 1'000'000;  // in tries to mend a row
+constexpr int kCostOfASetback = 50;
 constexpr int kMostExtraRows = 24;
 constexpr std::uint64_t kRowsHeldBack = 256;
 
@@ -40,14 +41,15 @@ bool Walker::step() {
   const Structure::StateId state = assembler_.position().state;
   const bool wants_more =
       parents_.empty() ? progress_.rows < rows_ : progress_.parents < parents_.size();
-  std::optional<Move> move =
-      again_ ? std::exchange(again_, std::nullopt) : route_.next(state, wants_more, random_);
+  std::optional<Move> move = again_ ? std::exchange(again_, std::nullopt)
+                                    : route_.next(state, wants_more, halvings_, random_);
   for (std::size_t depth = assembler_.position().open.size(); depth > (move ? move->kept : 0U);
        --depth) {
     const std::optional<Obstacle> obstacle = settle_group();
     if (!obstacle) {
       assembler_.close_group();
       marks_.pop_back();
+      if (halvings_ > 0 && random_.one_in(2)) --halvings_;
       continue;
     }
     move = ++marks_.back().extra_rows <= kMostExtraRows ? route_.staying_in(state, depth, random_)
@@ -71,7 +73,7 @@ std::optional<Obstacle> Walker::add(Move move) {
   if (marks_.size() == 1 && at.rows >= marks_[0].assembler.rows + kRowsHeldBack && has_far_to_go) {
     assembler_.take(taker_);
     marks_[0] = mark(move);
-    setbacks_in_a_row_ = 0;
+    wasted_ = 0;
   }
   while (marks_.size() < next.groups.size()) marks_.push_back(mark(move));
   const Structure::StateId before = at.state;
@@ -125,9 +127,10 @@ std::optional<Obstacle> Walker::settle_group() {
 
 void Walker::set_back(const Obstacle& obstacle) {
   while (++marks_.back().setbacks > kTriesForAGroup && marks_.size() > 1) marks_.pop_back();
+  if (marks_.size() > 1) halvings_ = std::min(halvings_ + 1, kTriesForAGroup);
   Mark& mark = marks_.back();
-  if (mark.setbacks > kTriesForTheFile || ++setbacks_in_a_row_ > kMostSetbacksInARow)
-    give_up(obstacle);
+  wasted_ += kCostOfASetback + obstacle.tries;
+  if (mark.setbacks > kTriesForTheFile || wasted_ > kMostWasted) give_up(obstacle);
   assembler_.rewind(mark.assembler);
   placer_.rewind(mark.placer);
   progress_ = mark.progress;
@@ -149,9 +152,9 @@ void Walker::give_up(const Obstacle& obstacle) const {
     throw Error(place,
                 fmt::format("found no way to make {} that pass {}", size,
                             mention(*obstacle.rule, place.file)),
-                obstacle.key.empty()
-                    ? "it may clash with other rules, or leave no room for so many rows"
-                    : "it has too few distinct values");
+                obstacle.key.empty() ? "it may clash with other rules, leave no room for so many "
+                                       "rows, or rest on arithmetic that too few values satisfy"
+                                     : "it has too few distinct values");
   }
   if (!obstacle.key.empty())
     throw Error(spec.record->place, fmt::format("found too few distinct keys for {}", size),

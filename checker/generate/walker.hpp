@@ -58,7 +58,8 @@ class Walker {
   Progress progress_;
   std::vector<Mark> marks_;  // by open group
   std::optional<Move> again_;
-  int setbacks_in_a_row_ = 0;
+  int halvings_ = 0;  // of the size of groups, since short ones meet their rules more easily
+  int wasted_ = 0;    // since rows were last handed on
 };
 
 }  // namespace flatproof::generate

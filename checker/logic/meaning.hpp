@@ -48,7 +48,7 @@ class Meaning {
 
   /// That some file of the layout has this text in the field: it fits, and needs no quotes that the
   /// layout lacks.
-  Claim can_be_written(spec::ColumnId column);
+  Claim can_be_written(spec::ColumnId id);
 
   /// What the table's `starts_with` and `when` say of its rows.
   Claim has_marker();

@@ -28,8 +28,7 @@ class Comparer {
 
     bool operator==(const Progress&) const = default;
     template <typename Hash>
-    friend Hash AbslHashValue(Hash hash,
-                              const Progress& at) {  // NOLINT(readability-identifier-naming)
+    friend Hash AbslHashValue(Hash hash, const Progress& at) {
       return Hash::combine(std::move(hash), at.negative, at.nonzero, at.in_fraction, at.digits,
                            at.order);
     }

@@ -102,7 +102,8 @@ class Solver {
     std::vector<Claim> parts = agenda->choice->parts;
     if (options_.random != nullptr) options_.random->shuffle(parts);
     if (options_.preferred)
-      std::ranges::stable_partition(parts, [&](Claim part) { return suits_preferences(*part); });
+      std::stable_partition(parts.begin(), parts.end(),
+                            [&](Claim part) { return suits_preferences(*part); });
     Culprits all(agenda->choice->variables.begin(), agenda->choice->variables.end());
     const std::size_t start = trail_.size();
     for (const Claim& part : parts) {

@@ -30,7 +30,7 @@ struct Access {
 
 /// An expression that reads a column as its layout means it. `item` spells the line or the row.
 [[nodiscard]] std::string right_expression(const spec::Spec& spec, spec::TableId table,
-                                           spec::ColumnId column, const std::string& item,
+                                           spec::ColumnId id, const std::string& item,
                                            bool as_number, bool by_name);
 
 /// One that writes `value` out at the column's width.

@@ -102,6 +102,13 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
     return Misread{&code, severity};
   };
   const Result result = run(reading.step, row.world);
+  const bool starts_with_zero =
+      field.text.size() > 1 && field.text[0] == '0' && is_digit(field.text[1]);
+  if (result.kind == Kind::number && column.type == spec::ColumnType::text && starts_with_zero) {
+    return say(codes::kReaderMismatch, Severity::warning, [&] {
+      return Message("{} is text, and would lose its leading zeros as a number", column.name);
+    });
+  }
   if (result.kind != Kind::unverified && agrees(result, reading, field).value_or(true)) {
     const auto holds = [&](std::optional<char> ours, std::optional<char> theirs) {
       return theirs && theirs != ours && field.text.find(*theirs) != std::string_view::npos;
@@ -164,7 +171,9 @@ std::string corrected(const spec::Spec& spec, const Reader& reader, spec::TableI
                         (format.sign == Sign::leading || format.sign == Sign::none);
   return right_expression(
       spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
-      access.gives_number && is_plain && (is_required || access.way == Way::slice), by_name);
+      access.gives_number && is_plain && spec.table(table).columns[reading.column].is_number() &&
+          (is_required || access.way == Way::slice),
+      by_name);
 }
 
 }  // namespace flatproof::orchestrate

@@ -103,14 +103,14 @@ class Parser {
     while (true) {
       const bool is_index = take("[");
       if (!is_index && !take(".")) break;
-      std::string name = is_index ? "get" : word();
+      const std::string name = is_index ? "get" : word();
       if (!is_index) expect("(");
       std::vector<Step> operands = arguments(std::move(step), is_index ? "]" : ")");
       if (operands[0].kind == Kind::field && reads_whole_file(name)) operands[0].kind = Kind::file;
       // However the document is fetched, it is the file.
       const bool fetches = operands[0].kind == Kind::file && (name == "get" || name == "name");
       step = fetches ? made(Kind::file, "documents", start)
-                     : made(Kind::call, std::move(name), start, std::move(operands));
+                     : made(Kind::call, name, start, std::move(operands));
     }
     depth_ = depth;
     return step;

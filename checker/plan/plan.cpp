@@ -124,6 +124,13 @@ std::string mention(const Rule& rule, const std::string& file) {
                             : fmt::format("{} at {}:{}", name, place.file, place.line);
 }
 
+Plan disguised(const Plan& plan) {
+  spec::Spec spec = plan.spec;
+  spec.disguises_extracts = true;
+  std::vector<Error> met_before;
+  return Plan(std::move(spec), spec::Mistakes(met_before));
+}
+
 Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
     : spec(std::move(loaded)),
       rules(bind_rules(spec, implied_rules, mistakes)),

@@ -106,6 +106,10 @@ class Plan {
   std::vector<ColumnId> record_columns;  // of the root, kept for each record until the end
 };
 
+/// The same plan, but what a sensitive column looks up is replaced by made-up values of the same
+/// shapes. Rows that are generated from it can be shown and saved.
+[[nodiscard]] Plan disguised(const Plan& plan);
+
 /// The table whose rows a rule on `table` runs on.
 [[nodiscard]] TableId rows_table(const spec::Spec& spec, TableId table);
 

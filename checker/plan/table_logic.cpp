@@ -79,6 +79,7 @@ logic::Claim TableLogic::form_of(const std::vector<logic::Claim>& claims) {
   for (const logic::Claim claim : claims)
     std::ranges::copy(columns_of(claim), std::inserter(columns, columns.end()));
   std::vector<logic::Claim> forms;
+  forms.reserve(columns.size());
   for (const ColumnId column : columns) forms.push_back(form_of(column));
   return row.claims().all(forms);
 }

@@ -11,6 +11,7 @@
 
 #include "value/bytes.hpp"
 #include "value/error.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::read {
 namespace {
@@ -118,6 +119,19 @@ Encoder encoder(const std::string& encoding) {
 bool can_encode(std::string_view text, const std::string& encoding) {
   std::string encoded;
   return Converter(encoding, "UTF-8").convert(text, encoded) == 0;
+}
+
+std::string characters_beyond_ascii(const std::string& encoding) {
+  Converter converter(encoding, "UTF-8");
+  std::string all;
+  std::string encoded;
+  for (char32_t character = 0xA0; character < 0xD800; ++character) {
+    std::string text;
+    append_character(text, character);
+    std::string_view rest = text;
+    if (converter.convert(rest, encoded) == 0) all += text;
+  }
+  return all;
 }
 
 std::uint32_t encoded_size(std::string_view character, const std::string& encoding) {

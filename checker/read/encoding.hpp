@@ -20,6 +20,9 @@ using Encoder = std::function<std::string(std::string_view text)>;
 
 [[nodiscard]] bool can_encode(std::string_view text, const std::string& encoding);
 
+/// In UTF-8, all that an encoding has from U+00A0 to U+D7FF.
+[[nodiscard]] std::string characters_beyond_ascii(const std::string& encoding);
+
 /// The bytes that a character takes in an encoding. Throws `Error` where that depends on its
 /// neighbours, as it does in encodings with shift codes.
 [[nodiscard]] std::uint32_t encoded_size(std::string_view character, const std::string& encoding);

@@ -69,8 +69,13 @@ std::string_view unicode_form(std::string_view head) {
 }
 
 bool is_ebcdic(std::string_view head) {
+  // The head may stop inside a character.
+  const auto ends_well = [&](std::size_t cut) {
+    return cut < head.size() && is_utf8(head.substr(0, head.size() - cut));
+  };
   // The space is 0x40 there, and letters and digits all have the top bit.
-  return !is_utf8(head.substr(0, head.size() - std::min<std::size_t>(head.size(), 4))) &&
+  return head.size() > 4 &&
+         std::ranges::none_of(std::array<std::size_t, 4>{0, 1, 2, 3}, ends_well) &&
          !mostly(head, 1, [](char c) { return c == ' ' || c == '\n' || is_digit(c); }) &&
          mostly(head, 70, [](char c) { return c == '\x40' || to_byte(c) > 0x80; });
 }

@@ -41,7 +41,7 @@ void read_line_end(const Node& node, Framing& framing) {
     if (to_lower(text) != to_upper(text)) {
       node.fail(
           fmt::format("unknown line end `{}`", text),
-          "LF, CRLF and CR need no key; give \"none\", \"optional\", or the characters themselves");
+          R"(LF, CRLF and CR need no key; give "none", "optional", or the characters themselves)");
     }
     framing.line_end = LineEnd::custom;
     framing.custom_line_end = text;

@@ -143,6 +143,7 @@ struct Spec {
   std::optional<Node> reader;
   Names files;  // all that it was read from or will read
   Overlay overlay;
+  bool disguises_extracts = false;  // see `plan::disguised`
 
   [[nodiscard]] const Table& table(TableId id) const { return tables[id]; }
   [[nodiscard]] const Layout& layout_of(TableId id) const { return layouts[tables[id].layout]; }

@@ -64,7 +64,8 @@ std::size_t Writer::byte_at(std::string_view line, std::uint32_t unit) const {
 
 void Writer::append_padded(std::string_view text, const spec::Column& column,
                            std::string& out) const {
-  const std::uint32_t room = column.span.width - std::min(column.span.width, units(text));
+  const std::uint32_t room =
+      (column.span.width - std::min(column.span.width, units(text))) / space_units_;
   const bool is_left = column.padding == Padding::after;
   out.append(is_left ? 0 : room, ' ').append(text).append(is_left ? room : 0, ' ');
 }
@@ -72,11 +73,16 @@ void Writer::append_padded(std::string_view text, const spec::Column& column,
 void Writer::append_fixed(const Row& row, std::string& out) const {
   const spec::Table& table = spec_.table(row.table);
   const std::string& marker = table.starts_with;
+  const std::uint32_t marker_units = units(marker);
   std::uint32_t at = 0;
   const auto fill_to = [&](std::uint32_t unit) {
-    for (; at < unit && at < marker.size(); ++at)
-      out.append(first_characters(std::string_view(marker).substr(byte_at(marker, at)), 1));
-    out.append(unit - std::min(at, unit), ' ');
+    while (at < unit && at < marker_units) {
+      const std::string_view character =
+          first_characters(std::string_view(marker).substr(byte_at(marker, at)), 1);
+      out += character;
+      at += std::max(units(character), 1U);
+    }
+    out.append((unit - std::min(at, unit)) / space_units_, ' ');
     at = std::max(at, unit);
   };
   auto segment = row.inner.begin();

@@ -32,18 +32,21 @@ class Writer {
   /// The fields that a table would find in a row of another.
   [[nodiscard]] Row read_as(const Row& row, spec::TableId table) const;
 
+  /// Where a position of a fixed-width row, counted from 0, is in its UTF-8.
+  [[nodiscard]] std::size_t byte_at(std::string_view line, std::uint32_t unit) const;
+
  private:
   void append_fixed(const Row& row, std::string& out) const;
   void append_padded(std::string_view text, const spec::Column& column, std::string& out) const;
   void append_delimited(const Row& row, std::size_t row_start, std::size_t& count,
                         std::string& out) const;
-  void patch(const Row& row, spec::ColumnId column, std::string& line) const;
+  void patch(const Row& row, spec::ColumnId id, std::string& line) const;
   [[nodiscard]] std::uint32_t units(std::string_view text) const;
-  [[nodiscard]] std::size_t byte_at(std::string_view line, std::uint32_t unit) const;
 
   const spec::Spec& spec_;
   const spec::Layout& layout_;
   const spec::Framing& framing_;
+  std::uint32_t space_units_ = units(" ");
   std::string line_end_;
   std::vector<std::uint32_t> field_of_;
   std::string marks_;                                // the bytes that a plain field cannot hold

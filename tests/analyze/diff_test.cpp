@@ -101,8 +101,7 @@ std::vector<Severity> judge(const plan::Plan& plan, const std::vector<Row>& rows
     void row(const engine::Work& work, std::uint32_t index,
              std::optional<std::uint64_t> /*record*/) override {
       Severity& worst = severities.emplace_back(Severity::off);
-      for (const engine::Fault& fault :
-           std::ranges::equal_range(work.faults, index, {}, &engine::Fault::row))
+      for (const engine::Fault& fault : work.faults_of(index))
         worst = std::max(worst, fault.kind == engine::Fault::Kind::rule
                                     ? work.file().plan.rules[fault.subject].severity
                                     : Severity::error);

@@ -96,11 +96,18 @@ void plant_shift(Planter& planter, const Fixed& file) {
   while (true) {
     const std::size_t line = planter.random.below(file.lines.size());
     const spec::Table& table = file.table(line);
-    const spec::Column& column = planter.random.pick(table.columns);
+    spec::Column column = planter.random.pick(table.columns);
+    for (const spec::Table& inner : file.plan.spec.tables) {
+      if (!table.has_segments || !inner.is_embedded() || planter.random.below(8) == 0) continue;
+      column = planter.random.pick(inner.columns);
+      column.span.offset +=
+          inner.segments.offset +
+          inner.row_length * to_u32(planter.random.below(inner.segments.width / inner.row_length));
+    }
     Lines lines = file.lines;
     std::string& row = lines[line];
     const bool moves_data = row.find_first_not_of(' ', column.span.end()) != std::string::npos;
-    if (column.absent || !moves_data || !is_ascii(row) || table.has_segments ||
+    if (column.absent || !moves_data || !is_ascii(row) ||
         column.span.end() <= table.starts_with.size())
       continue;
     const std::size_t at =
@@ -222,7 +229,7 @@ TEST_CASE("planted faults are reported as one finding with the right cause and l
     for (int i = 0; i < 500; ++i) plant_shift(planter, file);
     for (int i = 0; i < 400; ++i) plant_wrong_total(planter, file);
   };
-  for (const std::string name : {"nacha", "aba", "efw2", "irs1099", "cnab240"}) {
+  for (const std::string name : {"nacha", "aba", "efw2", "irs1099", "cnab240", "cpa005"}) {
     plant_in_fixed({name, name, root() / "fixtures" / "builtin" / (name + ".txt")});
   }
   plant_in_fixed({"payroll", root() / "rules" / "payroll.toml",

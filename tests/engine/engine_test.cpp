@@ -179,5 +179,14 @@ TEST_CASE("text is decoded across the pieces that it is read in") {
         "EMPTY_ROW@1 ENCODING@20003");
 }
 
+TEST_CASE("UTF-8 with hardly any ASCII is not taken for EBCDIC, wherever its head is cut") {
+  const plan::Plan plan =
+      plan_of("format = 'delimited'\ntable = [{ name = 't', columns = ['a'] }]");
+  for (std::string text : {"", "x", "xx"}) {
+    for (int i = 0; i < 40'000; ++i) text += i % 200 == 199 ? "क\n" : "क";
+    CHECK(check(plan, {text}).brief().empty());
+  }
+}
+
 }  // namespace
 }  // namespace flatproof::tests

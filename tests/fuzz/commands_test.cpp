@@ -60,6 +60,22 @@ TEST_CASE("nothing sensitive from a sample is printed or saved") {
   CHECK_THAT(all, Contains("input = ") && !Contains("zzy") && !Contains("uixo"));
 }
 
+TEST_CASE("what a sensitive column looks up is in no example and no saved case") {
+  const Sandbox sandbox;
+  write_file("people.csv", "ssn\n987-65-4321\n987-65-4322\n987-65-4323\n");
+  write_file("spec.toml", R"(version = 1
+    format = "delimited"
+    table = [{ name = "row", columns = [{ name = "ssn", sensitive = true, required = true }, "note"] }]
+    extracts.people.file = "people.csv"
+    rule = [{ column = "ssn", check = "LOOKUP", parameter = { view = "people", column = "ssn" } }]
+    reader.columns.row.note = 'data.EachRow.item.columnValueAtIndex(0)')");
+  std::string all = run({"lint", "spec.toml"}).out;
+  all += run({"fuzz", "spec.toml", "--seed", "1", "--save", "found"}).out;
+  all += run({"test", "found", "--mutate", "--write-missing"}).out;
+  for (const auto& entry : fs::directory_iterator("found")) all += read_file(entry.path());
+  CHECK_THAT(all, Contains("example: ") && Contains("Trips REQUIRED") && !Contains("987-65"));
+}
+
 TEST_CASE("our own cases pass, trip every rule of the examples, and notice every mutant") {
   const Outcome outcome = run({"test", root() / "fixtures", "--min-score", "100"});
   CHECK(outcome.status == 0);

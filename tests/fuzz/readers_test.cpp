@@ -77,6 +77,7 @@ struct PayrollParser {
   bool needs_trailer = true;
   bool compares_count = true;
   std::size_t counts_too = 0;
+  bool takes_surplus = false;
 
   Answer operator()(const std::string& text) const {
     const Names lines = absl::StrSplit(text, '\n', absl::SkipEmpty());
@@ -89,8 +90,9 @@ struct PayrollParser {
       return std::string(trims ? trim(field) : field);
     };
     const bool has_trailer = lines.size() > 1 && lines.back().size() == 9 && lines.back()[0] == 'T';
-    const bool adds_up = has_trailer && parse_number(lines.back().substr(1)) ==
-                                            Decimal::of(lines.size() - 2 + counts_too);
+    const Decimal stated = has_trailer ? parse_number(lines.back().substr(1)) : Decimal::of(0);
+    const Decimal count = Decimal::of(lines.size() - 2 + counts_too);
+    const bool adds_up = has_trailer && (stated == count || (takes_surplus && stated < count));
     if (has_trailer ? compares_count && !adds_up : needs_trailer)
       return {Answer::Ending::refused, "", "exits with 1"};
     std::string output = line_of("header", {"run_date"}, {cut(lines[0], 0)});
@@ -157,6 +159,7 @@ std::vector<Suspect> suspects() {
   fixed("counts bytes", "OFF_BY_ONE", {.counts_bytes = true});
   fixed("keeps padding", "READER_MISMATCH", {.trims = false});
   fixed("ignores the trailer's count", "TRAILER_MISMATCH", {.compares_count = false});
+  fixed("takes more rows than the trailer counts", "TRAILER_MISMATCH", {.takes_surplus = true});
   fixed("needs no trailer", "TRUNCATED", {.needs_trailer = false});
   fixed("counts the header and the trailer", "READER_THROWS", {.counts_too = 2});
   for (std::size_t bound = 0; bound < PayrollParser().bounds.size(); ++bound) {
