@@ -106,7 +106,7 @@ class Properties {
     // No expression that we model can add up amounts, so only a count is held against a `[reader]`.
     if (plan_.reader && plan_.reader->has_whole_file_steps() && (cuts || is_count) &&
         plan_.spec.layouts[0].framing.encoding == "utf-8" &&
-        would_load(*plan_.reader, orchestrate::Sketch::of(files[0])).value_or(false))
+        would_load(*plan_.reader, files[0]).value_or(false))
       add("the orchestration", plan_.reader->place);
     if (command_ && command_(files[0]).ending == Answer::Ending::accepted)
       add("the reader", found->spec);

@@ -231,8 +231,7 @@ class ReaderLint {
                : changed.insert(last_but_one, std::string(*last_but_one));
       const std::string text = fmt::format("{}\n", fmt::join(changed, "\n"));
       // A reader that stops on the sound file too has been told so.
-      if (!would_load(reader_, orchestrate::Sketch::of(text)).value_or(false) ||
-          !would_load(reader_, orchestrate::Sketch::of(sound)).value_or(false))
+      if (!would_load(reader_, text).value_or(false) || !would_load(reader_, sound).value_or(false))
         continue;
       const bool has_none = reader_.continue_on.empty();
       return add(codes::kTrailerMismatch, Severity::warning,

@@ -122,7 +122,9 @@ class ReadingLint {
     const spec::Value meant = value_of({&column_, trial->field}, spec::Type::number);
     return fmt::format("in this row it reads `{}` for `{}`",
                        is_text ? trial->result.text : to_string(trial->result.number),
-                       is_text || !meant.known() ? trial->field : to_string(meant.number()));
+                       is_text || !column_.is_number() || !meant.known()
+                           ? trial->field
+                           : to_string(meant.number()));
   }
 
   void add(const Code& code, Severity severity, const std::string& message,

@@ -7,6 +7,7 @@
 #include "logic/spellings.hpp"
 #include "orchestrate/access.hpp"
 #include "pattern/ranges.hpp"
+#include "read/plain_reader.hpp"
 #include "value/json_text.hpp"
 #include "value/text.hpp"
 
@@ -235,10 +236,11 @@ std::string reader_settings(const plan::Plan& plan) {
   const bool is_fixed = framing.format == spec::Format::fixed;
   const bool has_lines = framing.line_end == spec::LineEnd::usual || framing.may_have_line_ends;
   if (!has_lines || count_characters(framing.separator) > 1 || !framing.continuation.empty() ||
-      !framing.row_end_mark.empty() || !framing.row_starts.empty()) {
+      !framing.row_end_mark.empty() || !framing.row_starts.empty() ||
+      read::units_of(" ", framing) > 1) {
     throw Error(layout.place, "Orchestrate has no documented way to read this layout",
                 "it needs a row a line, with no end marks or continuations, and a separator of one "
-                "character");
+                "character or positions that count characters");
   }
   Examples examples(plan);
   std::string text = "[reader]\n";

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "pattern/ranges.hpp"
 #include "read/encoding.hpp"
 #include "value/text.hpp"
 
@@ -30,12 +32,18 @@ std::uint64_t count_up_to(const Sampler& sampler, std::uint64_t enough) {
 
 Samplers::Samplers(const spec::Framing& framing)
     : encoding_(framing.encoding), palettes_(palettes(framing)) {
+  for (char c = ' '; c <= '~'; ++c) {
+    if (absl::ascii_isalnum(to_byte(c)) || encoding_ == "utf-8" ||
+        read::can_encode({&c, 1}, encoding_))
+      repertoire_ += pattern::quoted({&c, 1});
+  }
   for (const char32_t character : palettes_.back()) append_character(repertoire_, character);
   repertoire_ += "]*";
 }
 
 const std::string& Samplers::all_that_can_be_encoded() {
-  if (encodable_.empty()) encodable_ = "[ -~" + read::characters_beyond_ascii(encoding_) + "]*";
+  if (encodable_.empty())
+    encodable_ = "(?:" + repertoire_ + "|[" + read::characters_beyond_ascii(encoding_) + "])*";
   return encodable_;
 }
 

@@ -27,7 +27,7 @@ class Samplers {
   std::string encoding_;
   std::string encodable_;
   std::vector<std::u32string> palettes_;
-  std::string repertoire_ = R"([\t\n -~)";
+  std::string repertoire_ = R"([\t\n)";
   std::map<std::tuple<logic::Language, std::uint32_t, std::uint32_t>, pattern::Sampler> made_;
 };
 

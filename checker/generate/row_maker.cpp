@@ -112,7 +112,9 @@ void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const Amou
   }
   // What the solver cannot see into is better not relied on.
   for (const logic::Variable variable : claims.all(claims_of(own))->variables) {
-    if (variable != text) wishes.push_back(claims.length(variable, {0, 0}));
+    if (variable == text) continue;
+    const Claim is_false = claims.length(variable, {0, 0});
+    wishes.insert(wishes.end(), {is_false, claims.any({is_false, claims.likely_when(variable)})});
   }
   if (column.span.width > 0)
     wishes.push_back(claims.length(text, {0, column.span.width / read::units_of("0", framing)}));

@@ -4,6 +4,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "pattern/compile.hpp"
+
 namespace flatproof::logic {
 
 using Kind = Term::Kind;
@@ -35,7 +37,19 @@ Claim Claims::in(Variable variable, Language language, const std::string& name) 
 }
 
 Claim Claims::matches(Variable variable, const std::string& pattern) {
-  return in(variable, languages.matching(pattern), pattern);
+  const Language language = languages.matching(pattern);
+  const Claim claim = in(variable, language, pattern);
+  if (language == nullptr) hard_patterns_.try_emplace(claim->variables[0], variable, pattern);
+  return claim;
+}
+
+Claim Claims::likely_when(Variable unknown) {
+  const auto entry = hard_patterns_.find(unknown);
+  if (entry == hard_patterns_.end()) return yes_;
+  const std::string& source = entry->second.second;
+  const Language rough =
+      languages.named("roughly " + source, [&] { return compile(source, pattern::Effort::rough); });
+  return rough != nullptr ? in(entry->second.first, rough, {}) : yes_;
 }
 
 Claim Claims::length(Variable variable, Lengths lengths) {

@@ -53,6 +53,9 @@ class Claims {
   /// Something that is true or false, of which we know only when two are the same.
   Claim unknown(const std::string& name);
 
+  /// For the variable of an `unknown` that stands for a pattern: texts that most likely match it.
+  Claim likely_when(Variable unknown);
+
   Claim all(const std::vector<Claim>& parts) { return join(Term::Kind::all, parts); }
   Claim any(const std::vector<Claim>& parts) { return join(Term::Kind::any, parts); }
   Claim negation(Claim claim);
@@ -76,6 +79,7 @@ class Claims {
   std::deque<Term> terms_;
   absl::flat_hash_map<Key, Claim> interned_;
   absl::flat_hash_map<Claim, Claim> negations_;
+  absl::flat_hash_map<Variable, std::pair<Variable, std::string>> hard_patterns_;
   Claim yes_;
   Claim no_;
 };

@@ -49,6 +49,6 @@ struct FileMisread {
                                                      const Sketch& file);
 
 /// Whether the reader would go on to load this file. Nothing if that rests on what is unverified.
-[[nodiscard]] std::optional<bool> would_load(const Reader& reader, const Sketch& file);
+[[nodiscard]] std::optional<bool> would_load(const Reader& reader, std::string_view text);
 
 }  // namespace flatproof::orchestrate

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "read/plain_reader.hpp"
+
 namespace flatproof::orchestrate {
 namespace {
 
@@ -9,10 +11,11 @@ constexpr std::size_t kKeptAtEachEnd = 32;
 
 }  // namespace
 
-Sketch Sketch::of(std::string_view text) {
+Sketch Sketch::of(std::string_view text, const spec::Framing& framing) {
   Sketch sketch;
-  if (text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
-  if (!text.empty()) sketch.add(Lines::Kind::data, text);
+  for (read::PlainRow row; !text.empty() && read::read_plainly(text, true, framing, row);
+       text.remove_prefix(row.extent))
+    sketch.add(Lines::Kind::data, text.substr(0, row.size));
   return sketch;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "spec/column.hpp"
+#include "spec/framing.hpp"
 
 namespace flatproof::orchestrate {
 
@@ -24,8 +25,8 @@ struct Lines {
 /// rest.
 class Sketch {
  public:
-  /// Text in which nothing is known but which lines are empty.
-  [[nodiscard]] static Sketch of(std::string_view text);
+  /// Text in which nothing is known but where the framing ends its rows.
+  [[nodiscard]] static Sketch of(std::string_view text, const spec::Framing& framing);
 
   /// Adds the next row. It may hold line ends, and is as written.
   void add(Lines::Kind kind, std::string_view text, spec::TableId table = 0);

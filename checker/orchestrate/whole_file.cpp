@@ -185,7 +185,8 @@ std::vector<FileMisread> compare_whole(const spec::Spec& spec, const Reader& rea
   return WholeFile(spec, reader, file).run_all();
 }
 
-std::optional<bool> would_load(const Reader& reader, const Sketch& file) {
+std::optional<bool> would_load(const Reader& reader, std::string_view text) {
+  const Sketch file = Sketch::of(text, reader.framing);
   std::optional<bool> loads = true;
   for (const Step& condition : reader.continue_on) {
     const Result holds =

@@ -137,11 +137,19 @@ class Nfa {
   std::uint32_t start_;
 };
 
+void cut_repetitions(Regex& regex) {
+  constexpr int kMostOptional = 4;
+  if (regex.most == Regex::kUnbounded || regex.most > regex.least + kMostOptional)
+    regex.most = regex.least + kMostOptional;
+  for (Regex& part : regex.parts) cut_repetitions(part);
+}
+
 }  // namespace
 
 std::optional<Automaton> compile(std::string_view source, Effort effort) {
-  const std::optional<Regex> regex = parse(source, effort);
+  std::optional<Regex> regex = parse(source, effort);
   if (!regex) return std::nullopt;
+  if (effort == Effort::rough) cut_repetitions(*regex);
   const std::size_t budget = effort == Effort::quick ? 200'000 : 3'000'000;
   try {
     Nfa nfa(*regex, budget);

@@ -118,7 +118,10 @@ class Parser {
   }
 
   std::optional<Regex> atom() {
-    if (flags_.anchors_lines && (rest_[0] == '^' || rest_[0] == '$')) throw Unsupported{};
+    const bool is_rough = effort_ == Effort::rough;
+    if (is_rough && (take("\\b") || take("\\B"))) return Regex{};
+    if (!is_rough && flags_.anchors_lines && (rest_[0] == '^' || rest_[0] == '$'))
+      throw Unsupported{};
     if (take("^") || take("\\A")) return Regex{.kind = Regex::Kind::text_start};
     if (take("$") || take("\\z")) return Regex{.kind = Regex::Kind::text_end};
     if (take(".")) {

@@ -21,11 +21,14 @@ struct Regex {
   int most = 0;
 };
 
-/// A proof can afford milliseconds for a pattern, where the start of a check cannot.
-enum class Effort : std::uint8_t { quick, thorough };
+/// A proof can afford milliseconds for a pattern, where the start of a check cannot. A rough
+/// reading proves nothing, but most of its texts match: it passes over word boundaries, and cuts
+/// repetitions short.
+enum class Effort : std::uint8_t { quick, thorough, rough };
 
 /// The tree of a pattern that RE2 has accepted, as matched against a whole value. Nothing if it has
-/// word boundaries, line anchors or `\C`; or, when quick, named classes or case folding.
+/// `\C`; unless rough, word boundaries or line anchors; or, when quick, named classes or case
+/// folding.
 [[nodiscard]] std::optional<Regex> parse(std::string_view source, Effort effort);
 
 }  // namespace flatproof::pattern

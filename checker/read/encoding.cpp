@@ -118,7 +118,12 @@ Encoder encoder(const std::string& encoding) {
 
 bool can_encode(std::string_view text, const std::string& encoding) {
   std::string encoded;
-  return Converter(encoding, "UTF-8").convert(text, encoded) == 0;
+  std::string_view rest = text;
+  if (Converter(encoding, "UTF-8").convert(rest, encoded) != 0) return false;
+  Converter decoder("UTF-8", encoding);
+  std::string back;
+  rest = encoded;
+  return decoder.convert(rest, back) == 0 && decoder.convert(rest, back) == 0 && back == text;
 }
 
 std::string characters_beyond_ascii(const std::string& encoding) {

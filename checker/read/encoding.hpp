@@ -18,6 +18,7 @@ namespace flatproof::read {
 using Encoder = std::function<std::string(std::string_view text)>;
 [[nodiscard]] Encoder encoder(const std::string& encoding);
 
+/// Whether it also comes back the same: in Shift JIS, a backslash does not.
 [[nodiscard]] bool can_encode(std::string_view text, const std::string& encoding);
 
 /// In UTF-8, all that an encoding has from U+00A0 to U+D7FF.
