@@ -114,6 +114,16 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
                                     "the spec has been deleted since " + options.against +
                                         ", so nothing is checked"}};
   }
+  analyze::Remarks flipped;
+  const analyze::Flips flips = flips_in_samples(job, sides, flipped);
+  // A sample is a proof too.
+  for (const auto& [count, way] :
+       {std::pair(flips.now_waiting, Verdict::tighter), {flips.now_ready, Verdict::looser}}) {
+    if (count > 0 && (verdict_of(changes) | way) != verdict_of(changes))
+      changes.push_back({way, sides.after->spec.layouts[0].place,
+                         fmt::format("in the samples, {} now {}", counted(count, "record"),
+                                     way == Verdict::tighter ? "waiting" : "ready")});
+  }
   const Verdict verdict = verdict_of(changes);
   const auto is_allowed = [&](Verdict each) {
     return each == Verdict::same || std::ranges::count(options.allowed, name_of(each)) > 0;
@@ -129,7 +139,7 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
                  change.place, change.message, change.help, change.table, change.column});
     listed_changes.push_back(json_of(change));
   }
-  const analyze::Flips flips = flips_in_samples(job, sides, remarks);
+  for (const Finding& flip : flipped.all()) remarks.add(flip);
 
   Names inputs;
   for (const auto* side : {&sides.before, &sides.after}) {

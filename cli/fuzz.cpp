@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "analyze/remarks.hpp"
+#include "checks/codes.hpp"
 #include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "cli/process.hpp"
@@ -100,6 +101,16 @@ class Fuzzing {
       throw Error("--reader-command takes one file, but this rule set reads several");
     Reporting report(job_, plan_.spec.files, console);
 
+    for (const orchestrate::Doubt& doubt :
+         plan_.reader ? plan_.reader->doubts : std::vector<orchestrate::Doubt>())
+      remarks_.add({codes::kUnverified,
+                    Severity::warning,
+                    doubt.place,
+                    doubt.message,
+                    orchestrate::kAdviceOnDoubts,
+                    {},
+                    {},
+                    "reader"});
     for (fuzz::Failure& failure : fuzz::fuzz_readers(
              plan_, seed, options_.runs, program ? fuzz::Command(std::cref(*program)) : nullptr)) {
       Finding& finding = failure.finding;

@@ -26,6 +26,57 @@ struct Gap {
   spec::LayoutId layout = 0;
 };
 
+bool has_check(const plan::Plan& plan, TableId table, ColumnId column, const Names& checks) {
+  return std::ranges::any_of(plan.tables[table].rules, [&](plan::RuleId id) {
+    const plan::Rule& rule = plan.rules[id];
+    return rule.columns == std::vector{column} && std::ranges::count(checks, rule.code->name) > 0;
+  });
+}
+
+Names ways_to_see_digits(const plan::Plan& plan, const Gap& gap) {
+  const spec::Table& table = plan.spec.table(gap.table);
+  Names amounts;
+  std::map<std::string, Names> by_way;
+  for (const ColumnId id : gap.columns) {
+    const spec::Column& column = table.columns[id];
+    if (column.is_number()) {
+      amounts.push_back(column.name);
+    } else if (column.type != spec::ColumnType::text) {
+      by_way["an ASSERT on the range of "].push_back(column.name);
+    } else {
+      const bool is_listed = has_check(plan, gap.table, id, {"LOOKUP", "IN_LIST"});
+      by_way[is_listed ? "a check digit on " : "a LOOKUP or a check digit on "].push_back(
+          column.name);
+    }
+  }
+  Names ways;
+  if (!amounts.empty())
+    ways.push_back(fmt::format("a trailer with equals = \"sum({}.{})\"{}", table.name, amounts[0],
+                               amounts.size() > 1 ? " and its like" : ""));
+  for (const auto& [way, names] : by_way) ways.push_back(way + listed(names, "and"));
+  return ways;
+}
+
+/// Text that moves spoils the next column too, so a rule on either can see it.
+Names ways_to_see_moved_text(const plan::Plan& plan, const Gap& gap) {
+  const spec::Table& table = plan.spec.table(gap.table);
+  Names loose;
+  Names all;
+  bool follows_damage = false;
+  for (const ColumnId id : table.in_order_of_position()) {
+    const bool is_damaged = gap.columns.contains(id);
+    const bool is_spoilt = std::exchange(
+        follows_damage, is_damaged && gap.damage->apply != generate::add_stray_escape);
+    if (!is_damaged && !is_spoilt) continue;
+    all.push_back(table.columns[id].name);
+    if (table.columns[id].type == spec::ColumnType::text &&
+        !has_check(plan, gap.table, id, {"REGEX", "LOOKUP", "IN_LIST"}))
+      loose.push_back(table.columns[id].name);
+  }
+  return {loose.empty() ? "a tighter rule on " + listed(all, "or")
+                        : "a REGEX or a list on " + listed(loose, "and")};
+}
+
 std::string advice(const plan::Plan& plan, const Gap& gap) {
   const spec::Table& table = plan.spec.table(gap.table);
   const auto bare = gap.damage->apply;
@@ -39,27 +90,8 @@ std::string advice(const plan::Plan& plan, const Gap& gap) {
   if (bare == generate::swap_rows)
     return "a column with equals = \"sequence()\", or one that repeats its parent's key, would "
            "catch it";
-  Names amounts;
-  Names dates;
-  Names others;
-  for (const ColumnId id : gap.columns) {
-    const spec::Column& column = table.columns[id];
-    (bare != generate::change_digit || column.type == spec::ColumnType::text
-         ? others
-         : (column.is_number() ? amounts : dates))
-        .push_back(column.name);
-  }
-  Names ways;
-  if (!amounts.empty())
-    ways.push_back(fmt::format("a trailer with equals = \"sum({}.{})\"{}", table.name, amounts[0],
-                               amounts.size() > 1 ? " and its like" : ""));
-  if (!dates.empty()) ways.push_back("an ASSERT on the range of " + listed(dates, "and"));
-  if (!others.empty() && bare == generate::change_digit)
-    ways.push_back("a LOOKUP or a check digit on " + listed(others, "and"));
-  if (!others.empty() && bare != generate::change_digit)
-    ways.push_back(
-        fmt::format("a REGEX or a list on {}{}", listed(others, "and"),
-                    bare == generate::add_stray_escape ? "" : ", or on the column after"));
+  const Names ways = bare == generate::change_digit ? ways_to_see_digits(plan, gap)
+                                                    : ways_to_see_moved_text(plan, gap);
   return listed(ways, "and") + " would catch it";
 }
 
@@ -72,6 +104,13 @@ class Damager {
     const Loaded& rewritten = loader_.read(compose::bytes_of(workshop_.plan, sound.rows));
     const Names content = rewritten.content();
     const std::size_t warnings = rewritten.findings.size();
+    if (const auto error =
+            std::ranges::find(rewritten.findings, Severity::error, &Finding::severity);
+        error != rewritten.findings.end())
+      throw Error(
+          error->spec,
+          fmt::format("the sample cannot be damaged, for it gives {} once it is written afresh",
+                      error->code));
     std::map<std::pair<std::size_t, TableId>, Gap> gaps;
     Random random(seed_);
     for (std::uint64_t run = 0; run < runs; ++run) {
@@ -163,7 +202,10 @@ class Damager {
 
 std::vector<Failure> fuzz_sample(const plan::Plan& plan, const Names& sample, std::uint64_t seed,
                                  std::uint64_t runs) {
-  const Loaded sound = Loader(plan).read(sample);
+  Loaded sound = Loader(plan).read(sample);
+  // It is written afresh, a line a row, and a total may count lines.
+  for (spec::LayoutId id = 0; id < sound.rows.size(); ++id)
+    sound.rows[id] = compose::retotalled(plan, id, sound.rows[id]);
   const plan::Plan harmless = disguised(plan);
   Damager reproducing(harmless, seed);
   std::vector<Failure> failures;

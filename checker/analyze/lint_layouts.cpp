@@ -31,12 +31,23 @@ struct Stretch {
   std::string name;
   spec::Span span;
   Place place;
+  bool is_overridden = false;  // by a file that extends its own, and `place` is there
 };
+
+/// Of two neighbours, the later; unless only the earlier has been changed.
+const Place& blamed(const Stretch* earlier, const Stretch& later) {
+  return earlier != nullptr && earlier->is_overridden && !later.is_overridden ? earlier->place
+                                                                              : later.place;
+}
 
 std::vector<Stretch> stretches_of(const spec::Spec& spec, const spec::Table& table) {
   std::vector<Stretch> stretches;
   for (const spec::Column& column : table.columns) {
-    if (!column.absent) stretches.push_back({column.name, column.span, column.place});
+    const Place& at = column.keys.of("at", column.keys.of("width", column.place));
+    const bool is_overridden = at.file != column.place.file;
+    if (!column.absent)
+      stretches.push_back(
+          {column.name, column.span, is_overridden ? at : column.place, is_overridden});
   }
   for (const spec::Table& inner : spec.tables) {
     if (inner.origin == spec::Origin::segment && inner.host == table.base)
@@ -69,7 +80,7 @@ void lint_positions(const spec::Spec& spec, const spec::Table& table, Remarks& r
                                       : "";
       remarks.add({codes::kOverlap,
                    Severity::error,
-                   next.place,
+                   blamed(furthest, next),
                    fmt::format("`{}` and `{}` share {}", furthest->name, next.name,
                                positions(offset, std::min(end, next.span.end()))),
                    fmt::format("start `{}` at {}{}{}", next.name, end + 1,
@@ -77,12 +88,14 @@ void lint_positions(const spec::Spec& spec, const spec::Table& table, Remarks& r
                    table.name,
                    next.name,
                    {},
-                   at_of(end, end < next.span.end() ? next.span.end() : end + width)});
+                   &blamed(furthest, next) != &next.place
+                       ? at_of(furthest->span.offset, offset)
+                       : at_of(end, end < next.span.end() ? next.span.end() : end + width)});
     } else if (offset > covered) {
       remarks.add(
           {codes::kGap,
            Severity::warning,
-           next.place,
+           blamed(furthest, next),
            fmt::format("no column covers {}, before `{}`", positions(covered, offset), next.name),
            fmt::format("start `{}` at {}, or name the filler", next.name, covered + 1),
            table.name,

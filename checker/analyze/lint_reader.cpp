@@ -37,6 +37,10 @@ class ReaderLint {
   void run() {
     if (reader_.reads_csv && layout_.framing.format == spec::Format::delimited) lint_format();
     lint_readings(linting_, examples_);
+    for (const orchestrate::Doubt& doubt : reader_.doubts)
+      add(codes::kUnverified, Severity::warning, doubt.place, doubt.message,
+          orchestrate::kAdviceOnDoubts);
+    if (reader_.filter) lint_filter(*reader_.filter);
     for (const Step& step : reader_.values) lint_step(step);
     for (const Step& step : reader_.continue_on) lint_step(step);
     for (const auto* step : {&reader_.rows, &reader_.filter}) {
@@ -145,12 +149,6 @@ class ReaderLint {
   }
 
   void lint_step(const Step& step) {
-    if (const Step* odd = find_unmodelled(step)) {
-      add(codes::kUnverified, Severity::warning, odd->place,
-          odd->kind == Step::Kind::call ? fmt::format("flatproof does not model {}()", odd->name)
-                                        : "flatproof cannot parse this expression",
-          "nothing that rests on it has been verified; try it on a sample");
-    }
     if (const Step* copy = find_step(step, [](const Step& each) {
           return each.is_call("toString") && gives_whole_file(each.operands[0]);
         })) {
@@ -158,6 +156,30 @@ class ReaderLint {
           "toString() copies the whole file into memory, of which there are 200 MB",
           "keep it as Text, and loop over lines()");
     }
+  }
+
+  /// A row of data may start as a header or a trailer does.
+  void lint_filter(const Step& filter) {
+    const spec::TableId id = layout_.data_table;
+    const std::vector<ColumnId> order = spec_.table(id).in_order_of_position();
+    std::string line;
+    const auto drops_data = [&](const Step& step) {
+      if (!step.is_call("startsWith") || step.operands.size() != 2 || order.empty()) return false;
+      const auto row = examples_.row(
+          id,
+          examples_.meaning(id).matches(order[0], pattern::quoted(step.operands[1].name) + ".*"));
+      if (!row) return false;
+      line = examples_.workshop.writers[0].line(*row);
+      const orchestrate::Result passes =
+          orchestrate::run(filter, {reader_.format, reader_.framing, reader_.format.columns, line});
+      const bool is_comment =
+          !layout_.framing.comment.empty() && line.starts_with(layout_.framing.comment);
+      return passes.has_value() && !passes.is_true() && !is_comment;
+    };
+    if (find_step(filter, drops_data) == nullptr) return;
+    add(codes::kReaderMismatch, Severity::error, filter.place,
+        fmt::format("the filter would drop a {} row that starts like this", spec_.table(id).name),
+        "drop headers and trailers by their place", whole_file_settings(spec_), line);
   }
 
   /// A count that is cut out of the last line, outside `[reader.columns]`.
@@ -202,7 +224,8 @@ class ReaderLint {
     std::set<std::pair<std::string_view, std::uint32_t>> said;
     for (const std::string& text : {*plain, *plain + examples_.workshop.writers[0].line_end()}) {
       for (const Finding& found : judge.findings_in(compose::encoded(linting_.plan, {text}))) {
-        const bool is_of_whole_file = found.rule == "reader" && found.column.empty();
+        const bool is_of_whole_file =
+            found.rule == "reader" && found.column.empty() && found.code != codes::kUnverified.name;
         if (!is_of_whole_file || (is_misplaced && found.code == codes::kTrailerMismatch.name) ||
             !said.emplace(found.code, found.spec.line).second)
           continue;

@@ -48,6 +48,8 @@ class ReadingLint {
   }
 
   void run() {
+    if (access_.item.empty() && !reading_.can_be_compared())
+      return;  // It reads nothing that we know.
     if (reading_.step.is_call("leftPad") || reading_.step.is_call("rightPad") ||
         access_.way == Way::written) {
       if (lint_width() || access_.way == Way::written) return;
@@ -175,7 +177,10 @@ class ReadingLint {
           trial && say(trial->field, trial->result, Severity::error))
         return true;
     }
-    if (width > 0 && access_.way == Way::written && lint_side(value)) return true;
+    if (width > 0 && access_.way == Way::written &&
+        (lint_read_back(value, is_short()) ||
+         lint_read_back(value, claims_.length(text(), {width}))))
+      return true;
     const std::string too_long(wanted.span.width + 1, 'X');
     return access_.way == Way::written && column_.type == spec::ColumnType::text &&
            pad != nullptr &&
@@ -185,8 +190,8 @@ class ReadingLint {
   }
 
   /// Whether what is written at the right width is read back as another value.
-  bool lint_side(const std::string& value) {
-    const auto trial = try_on(column_.is_number() ? row_.filled(reading_.column) : is_short());
+  bool lint_read_back(const std::string& value, Claim goal) {
+    const auto trial = try_on(column_.is_number() ? row_.filled(reading_.column) : goal);
     if (!trial) return false;
     std::string given = trial->field;
     if (column_.padding == spec::Padding::none) given = to_string(parse_number(given));
@@ -200,8 +205,8 @@ class ReadingLint {
       return false;
     add(codes::kPadWidth, Severity::error,
         fmt::format("this writes `{}` as `{}`, which is another value", given, result.text),
-        "it pads on the wrong side, or with the wrong character", Trial{result.text, given, {}},
-        orchestrate::right_padding(column_, value));
+        "it cuts too much, or pads on the wrong side or with the wrong character",
+        Trial{result.text, given, {}}, orchestrate::right_padding(column_, value));
     return true;
   }
 

@@ -227,7 +227,7 @@ class RuleLint {
     const plan::Rule& rule = *demand.rule;
     if (!rule.when() || rule.timing == plan::Timing::group || rule.timing == plan::Timing::record)
       return std::nullopt;
-    std::vector<Claim> parts{applies(logic_.row, *rule.when())};
+    std::vector<Claim> parts{is_true(logic_.row, *rule.when())};
     for (const logic::Variable variable : std::vector(parts[0]->variables)) {
       const auto field = logic_.row.field_of(variable);
       if (field && field->reach == spec::Reach::enclosing)
@@ -263,6 +263,13 @@ class RuleLint {
                    fmt::format("{} repeats {}:{}", subject, same->place.file, same->place.line),
                    "take one of them out");
     }
+    // Only an overflow could then fail it.
+    if (const spec::Expression* test = rule.condition;
+        test != nullptr && test->op == spec::Expression::Op::compare &&
+        (test->outcomes & spec::Expression::kEqual) != 0 &&
+        logic_.row.name_of(test->operands[0]) == logic_.row.name_of(test->operands[1]))
+      return about(codes::kRedundant, Severity::note, rule, subject + " can never fail",
+                   "it compares a figure with itself");
     const Claim fails = claims_.negation(demand.claim);
     const auto implying = refute(fails, around(fails, [&](const Demand& each) {
                                    return &each != &demand &&

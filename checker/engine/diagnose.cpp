@@ -23,9 +23,10 @@ bool is_suspect(const RowView& row, std::span<const plan::RuleId> failed) {
         std::exchange(last, rule.columns[0]) != rule.columns[0])
       ++columns;
   }
+  if (columns == 0) return false;  // It may not even have a table.
   if (!row.file().is_fixed(row.table()))
     return columns > 1 && row.row().damage == read::Damage::none;
-  return columns > 1 || (columns == 1 && looks_shifted(row));
+  return columns > 1 || looks_shifted(row);
 }
 
 /// People put a sum under the last row of a spreadsheet.

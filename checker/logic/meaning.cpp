@@ -34,7 +34,7 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
   if (naming_ == Naming::as_enclosing) return to_lower(spec_.table(table.base).name) + "." + name;
   if (ref.reach == Reach::enclosing || (table.is_variant && ref.table != table_))
     name = to_lower(table.name) + "." + name;
-  return ref.reach == Reach::previous ? "previous " + name : name;
+  return ref.reach == Reach::previous ? "previous " + unit_ + name : name;
 }
 
 Variable Meaning::variable(const spec::ColumnRef& ref) {
@@ -148,6 +148,9 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
                         inner.name_of(total->term));
     if (total->by) name += " by " + name_of(total->by->outer_key);
   }
+  if (expression.op == spec::Expression::Op::sequence ||
+      expression.op == spec::Expression::Op::row_number)
+    name += unit_;
   if (expression.function != nullptr) name += expression.function->name;
   if (expression.pattern) name += expression.pattern->source();
   for (const spec::Expression& operand : expression.operands) name += name_of(operand);

@@ -23,8 +23,12 @@ class Meaning {
   [[nodiscard]] const spec::Spec& spec() const { return spec_; }
   [[nodiscard]] spec::TableId table() const { return table_; }
 
-  /// What the totals of the expressions to come range over.
-  void set_extent(std::string name) { extent_ = std::move(name); }
+  /// For the expressions to come: what their totals range over, and whether `previous` and
+  /// `sequence` go by grouped records and not by rows.
+  void set_extent(std::string name, bool goes_by_records) {
+    extent_ = std::move(name);
+    unit_ = goes_by_records ? "record " : "";
+  }
 
   Variable variable(const spec::ColumnRef& ref);
   Variable variable(spec::ColumnId column) { return variable({table_, column}); }
@@ -65,6 +69,7 @@ class Meaning {
   spec::TableId table_;
   Naming naming_;
   std::string extent_;
+  std::string unit_;
   absl::flat_hash_map<Variable, spec::ColumnRef> fields_;
 };
 

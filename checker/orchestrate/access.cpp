@@ -76,6 +76,7 @@ Access access_of(const Step& step) {
     access.gives_number = true;
   } else {
     access.does_more = true;
+    access.changes_case |= step.name == "upperCase";
   }
   return access;
 }

@@ -18,6 +18,7 @@ struct Access {
   std::string text{};                    // a name, or what it splits on
   std::optional<std::uint32_t> index{};  // of a split or a CSV column
   bool trims = false;
+  bool changes_case = false;
   bool gives_number = false;
   bool gives_truth = false;
   bool has_default = false;

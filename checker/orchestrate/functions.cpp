@@ -270,6 +270,7 @@ Result value_of(const Step& step, const World& world) {
     case Step::Kind::item:
       return {Kind::item};
     case Step::Kind::field:
+      if (world.file != nullptr) throw Unverified{fmt::format("`{}`", step.source)};
       return text_of(world.item);
     case Step::Kind::file:
       return {.kind = Kind::lines,

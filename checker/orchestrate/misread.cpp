@@ -15,9 +15,11 @@ using Kind = Result::Kind;
 /// Whether the result is the field. Nothing if the field has no value to compare with.
 std::optional<bool> agrees(const Result& result, const Reading& reading, const spec::Field& field) {
   if (is_blank(field.text) && reading.access.has_default && result.has_value()) return true;
-  if (result.kind == Kind::text)
-    return result.text == field.text ||
-           (reading.access.trims && trim(result.text) == trim(field.text));
+  if (result.kind == Kind::text) {
+    const std::string_view got = reading.access.trims ? trim(result.text) : result.text;
+    const std::string_view meant = reading.access.trims ? trim(field.text) : field.text;
+    return reading.access.changes_case ? equal_ignoring_case(got, meant) : got == meant;
+  }
   if (result.kind == Kind::list) return std::nullopt;
   const bool is_truth = result.kind == Kind::truth;
   if (is_truth && !reading.access.gives_truth) return std::nullopt;
@@ -137,8 +139,9 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
       return Message("the reader would fail on {}: {}", column.name, result.text);
     });
   }
-  const bool keeps_padding =
-      is_plain && result.kind == Kind::text && trim(result.text) == trim(field.text);
+  const bool keeps_padding = is_plain && result.kind == Kind::text &&
+                             equal_ignoring_case(trim(result.text), trim(field.text)) &&
+                             result.text.size() != field.text.size();
   return say(code, keeps_padding ? Severity::warning : Severity::error, [&] {
     if (keeps_padding) return Message("the reader would keep the spaces that pad {}", column.name);
     const Datum got(result.kind == Kind::text ? result.text : to_string(result.number),
@@ -169,11 +172,12 @@ std::string corrected(const spec::Spec& spec, const Reader& reader, spec::TableI
   const NumberFormat& format = spec.table(table).columns[reading.column].number;
   const bool is_plain = format.decimal_mark == '.' && format.thousands_mark == '\0' &&
                         (format.sign == Sign::leading || format.sign == Sign::none);
-  return right_expression(
+  const std::string right = right_expression(
       spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
       access.gives_number && is_plain && spec.table(table).columns[reading.column].is_number() &&
           (is_required || access.way == Way::slice),
       by_name);
+  return access.changes_case ? right + ".upperCase()" : right;
 }
 
 }  // namespace flatproof::orchestrate

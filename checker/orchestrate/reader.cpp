@@ -53,12 +53,48 @@ std::vector<Reading> implied_readings(const spec::Spec& spec, spec::TableId tabl
   return readings;
 }
 
+/// Where a field is handed to a call that is not modelled, as a key is to a map: what reads it.
+const Step& reading_within(const Step& step) {
+  if (step.kind != Step::Kind::call || find_unmodelled(step) != &step) return step;
+  const auto reads_item = [](const Step& operand) {
+    return find_step(operand, [](const Step& each) { return each.kind == Step::Kind::item; }) !=
+           nullptr;
+  };
+  const auto first = std::ranges::find_if(step.operands, reads_item);
+  const bool is_one_argument =
+      first != step.operands.begin() && std::ranges::count_if(step.operands, reads_item) == 1;
+  return is_one_argument ? reading_within(*first) : step;
+}
+
 }  // namespace
+
+void Reader::note_doubts(const Step& step, bool may_write) {
+  const auto note = [&](const Step& at, const std::string& message) {
+    const auto is_same = [&](const Doubt& each) {
+      return each.place.line == at.place.line && each.message == message;
+    };
+    if (std::ranges::none_of(doubts, is_same)) doubts.push_back({at.place, message});
+  };
+  if (const Step* odd = find_unmodelled(step)) {
+    return note(*odd, odd->kind == Step::Kind::call
+                          ? fmt::format("flatproof does not model {}()", odd->name)
+                          : odd->name);
+  }
+  const auto cuts = [](const Step& each) {
+    return each.is_call("substring") || each.is_call("split") ||
+           (each.kind == Step::Kind::call && each.name.find("olumnValue") != std::string::npos);
+  };
+  const bool pads = find_call(step, "leftPad") != nullptr || find_call(step, "rightPad") != nullptr;
+  const Step* unknown =
+      find_step(step, [](const Step& each) { return each.kind == Step::Kind::field; });
+  if (unknown != nullptr && (!may_write || (!pads && find_step(step, cuts) != nullptr)))
+    note(*unknown,
+         fmt::format("`{}` is neither a loop's `item` nor among [reader.values]", unknown->source));
+}
 
 bool Reading::can_be_compared() const {
   const bool pads = step.is_call("leftPad") || step.is_call("rightPad");
-  return access.way != Access::Way::written && !pads && find_call(step, "upperCase") == nullptr &&
-         find_unmodelled(step) == nullptr;
+  return access.way != Access::Way::written && !pads && find_unmodelled(step) == nullptr;
 }
 
 Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
@@ -75,6 +111,13 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
       continue_on.push_back(parse(condition, named));
   }
 
+  for (const auto* steps : {&values, &continue_on}) {
+    for (const Step& step : *steps) note_doubts(step, false);
+  }
+  for (const auto* step : {&rows, &filter}) {
+    if (*step) note_doubts(**step, false);
+  }
+
   const Node* stated = node.find("csv_format");
   format = stated != nullptr ? read_format(*stated) : CsvFormat{.place = place};
   const Step* as_csv = rows ? find_call(*rows, "asCSV") : nullptr;
@@ -89,10 +132,12 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
         const spec::TableId table = spec.table_named(Node::of_text(entries.key, entries.key_place));
         if (spec.table(table).origin != spec::Origin::file || spec.table(table).layout != 0)
           throw Error(entries.key_place, "a reader is modelled for the rows of the main file only");
-        const Step step = parse(entry, named);
+        const Step whole = parse(entry, named);
+        const Step& step = reading_within(whole);
         readings[table].push_back(
             {spec.table(table).column_named(Node::of_text(entry.key, entry.key_place)), step,
              access_of(step)});
+        note_doubts(whole, true);
         reads_csv |= readings[table].back().access.goes_through_csv();
       });
     }

@@ -20,6 +20,15 @@ struct Reading {
   [[nodiscard]] bool can_be_compared() const;
 };
 
+/// A part of the reader that cannot be judged.
+struct Doubt {
+  Place place;
+  std::string message;
+};
+
+inline constexpr const char* kAdviceOnDoubts =
+    "nothing that rests on it has been verified; try it on a sample";
+
 /// A spec's `[reader]`: the user's own orchestration, for the main file.
 struct Reader {
   /// Throws `Error`, unless `mistakes` keeps it.
@@ -36,6 +45,8 @@ struct Reader {
   std::optional<Step> filter;     // and its Filter
   std::vector<Step> continue_on;  // the conditions that must hold for the load to go on
 
+  std::vector<Doubt> doubts;
+
   /// Whether it says how the file as a whole is handled, and so can be held to that.
   [[nodiscard]] bool has_whole_file_steps() const {
     return rows || !continue_on.empty() || !values.empty();
@@ -43,6 +54,9 @@ struct Reader {
 
   /// The names that `columnValue` knows, in a file with this header row.
   [[nodiscard]] Names names(const spec::Spec& spec, const read::Header& header) const;
+
+ private:
+  void note_doubts(const Step& step, bool may_write);
 };
 
 }  // namespace flatproof::orchestrate

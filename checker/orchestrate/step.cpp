@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/core.h>
+
 #include "orchestrate/functions.hpp"
 #include "value/text.hpp"
 
@@ -16,6 +18,13 @@ constexpr std::size_t kMostSteps = 5000;
 
 struct Unparsed {};
 
+/// A CSV Format, and the `CsvRow` before `fromLine`, go by any name and stand for no value.
+void forget_format(std::string_view call, std::vector<Step>& operands) {
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if ((call == "asCSV" && i == 1) || (call == "fromLine" && i != 1)) operands[i] = {Kind::text};
+  }
+}
+
 class Parser {
  public:
   Parser(const spec::Node& source, const spec::Node* values, int depth, std::size_t& steps)
@@ -28,7 +37,11 @@ class Parser {
     } catch (const Unparsed&) {
       rest_ = {};
     }
-    return {Kind::unmodelled, source_.scalar, {}, source_.place, source_.scalar};
+    return {Kind::unmodelled,
+            "flatproof cannot parse this expression",
+            {},
+            source_.place,
+            source_.scalar};
   }
 
  private:
@@ -107,6 +120,7 @@ class Parser {
       if (!is_index) expect("(");
       std::vector<Step> operands = arguments(std::move(step), is_index ? "]" : ")");
       if (operands[0].kind == Kind::field && reads_whole_file(name)) operands[0].kind = Kind::file;
+      forget_format(name, operands);
       // However the document is fetched, it is the file.
       const bool fetches = operands[0].kind == Kind::file && (name == "get" || name == "name");
       step = fetches ? made(Kind::file, "documents", start)
@@ -145,7 +159,27 @@ class Parser {
       return made(Kind::number, first, start);
     }
     if (first == "true" || first == "false") return made(Kind::truth, first, start);
-    return reference(start, std::move(first));
+    if (!take("(")) return reference(start, std::move(first));
+    std::vector<Step> operands =
+        arguments(made(Kind::unmodelled, "flatproof does not model " + first + "()", start), ")");
+    return first == "emptyString" ? made(Kind::text, "", start)
+                                  : made(Kind::call, first, start, std::move(operands));
+  }
+
+  /// Any other name may be the file, or a value that is being written.
+  [[nodiscard]] Step unless_misspelled(Step step) const {
+    Names names;
+    for (const spec::Node& value :
+         values_ != nullptr ? values_->entries() : std::span<const spec::Node>())
+      names.push_back(value.key);
+    const std::string advice = names.empty() ? "" : suggestion(step.name, names);
+    if (advice.starts_with("did you mean"))
+      return {Kind::unmodelled,
+              fmt::format("`{}` is not among [reader.values]; {}", step.name, advice),
+              {},
+              step.place,
+              step.source};
+    return step;
   }
 
   /// `data.Loop.item`, `data.Parsed.text`: names up to the first that is called.
@@ -163,7 +197,7 @@ class Parser {
     if (path[0] == "documents") return made(Kind::file, "documents", start);
     const spec::Node* value = values_ != nullptr ? values_->find(path.back()) : nullptr;
     Step step = made(Kind::field, path.back(), start);
-    if (value == nullptr) return step;
+    if (value == nullptr) return unless_misspelled(std::move(step));
     Step named = Parser(*value, values_, depth_ + 1, steps_).whole();
     if (named.kind != Kind::call) named.source = step.source;
     return named;

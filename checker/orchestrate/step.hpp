@@ -19,7 +19,7 @@ struct Step {
     item,        // the Loop's line or CSV row
     file,        // the whole document
     field,       // a value that is being written out
-    unmodelled,  // `name` is what could not be parsed
+    unmodelled,  // `name` says why
   };
 
   Kind kind;

@@ -23,6 +23,9 @@ class WholeFile {
         world_{reader.format, reader.framing, reader.format.columns, {}, &file} {}
 
   std::vector<FileMisread> run_all() {
+    for (const Doubt& doubt : reader_.doubts)
+      add(codes::kUnverified, Severity::warning, 0, doubt.place,
+          {Message("{}", doubt.message), Message("{}", kAdviceOnDoubts)});
     if (reader_.rows) {
       if (const Result rows = run(*reader_.rows, world_); rows.kind == Result::Kind::lines)
         judge_loop(rows.lines, reader_.rows->place);
@@ -167,8 +170,9 @@ class WholeFile {
                                           : Message("the reader would stop on a sound file: {}",
                                                     holds.has_value() ? why_false(condition)
                                                                       : Message("{}", holds.text));
-    add(codes::kTrailerMismatch, Severity::error, all_.empty() ? 1 : all_.back().first,
-        condition.place, {message, surplus(condition)});
+    const bool is_of_trailer = find_call(condition, "lastLine") != nullptr;
+    add(is_of_trailer ? codes::kTrailerMismatch : codes::kReaderMismatch, Severity::error,
+        all_.empty() ? 1 : all_.back().first, condition.place, {message, surplus(condition)});
   }
 
   const spec::Spec& spec_;

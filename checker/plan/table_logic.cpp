@@ -32,6 +32,20 @@ std::string extent_name(const Plan& plan, const Rule& rule) {
   return name;
 }
 
+logic::Claim claim_of(const Plan& plan, const Rule& rule, logic::Meaning& row) {
+  logic::Claims& claims = row.claims();
+  const bool goes_by_records = plan.spec.table(rule.table).origin == spec::Origin::grouped;
+  row.set_extent(extent_name(plan, rule), goes_by_records);
+  std::vector<logic::Claim> ways_to_pass{rule.test->claim(row)};
+  if (rule.when()) ways_to_pass.push_back(claims.negation(applies(row, *rule.when())));
+  // A repeat takes two rows, and the rule must hold for the earlier one too.
+  if (rule.when() && rule.timing == Timing::key)
+    ways_to_pass.push_back(claims.unknown("the earlier row fails " + row.name_of(*rule.when())));
+  if (goes_by_records && rule.timing != Timing::record && !reads_only_its_row(rule))
+    ways_to_pass.push_back(claims.unknown("a row does not start its record"));
+  return claims.any(ways_to_pass);
+}
+
 }  // namespace
 
 TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, logic::Naming naming)
@@ -50,9 +64,7 @@ TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, l
   }
   for (const RuleId id : ids) {
     const Rule& rule = plan.rules[id];
-    row.set_extent(extent_name(plan, rule));
-    logic::Claim claim = rule.test->claim(row);
-    if (rule.when()) claim = claims.any({claim, claims.negation(applies(row, *rule.when()))});
+    const logic::Claim claim = claim_of(plan, rule, row);
     Demand& demand =
         demands.emplace_back(Demand{&rule, claim, columns_of(claim), !reads_only_its_row(rule)});
     // Arithmetic hides its columns from the claim.

@@ -63,8 +63,10 @@ Spec load(const std::string& path, const Loading& loading) {
   const Node top = read_document(path, loading.overlay);
   const Node* layout = top.find("layout");
   if (layout != nullptr)
-    top.allow_only(
-        {"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
+    mistakes.attempt([&] {
+      top.allow_only(
+          {"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
+    });
 
   Draft draft;
   Spec& spec = draft.spec;

@@ -16,12 +16,15 @@ bool overlap(const Span& left, const Span& right) {
   return left.offset < right.end() && right.offset < left.end();
 }
 
-/// A variant's column replaces the inherited one of its name, and ousts those that it overlaps.
-void place_in_variant(Table& table, Draft::TableSource& source, Column column, const Node& node) {
+/// A variant's column replaces the inherited one of its name, and ousts the inherited ones that it
+/// overlaps. `own` is the variant's names so far.
+void place_in_variant(Table& table, Draft::TableSource& source, Column column, const Node& node,
+                      const std::set<std::string>& own) {
   const auto same = std::ranges::find_if(table.columns, [&](const Column& inherited) {
     return equal_ignoring_case(inherited.name, column.name);
   });
-  for (Column& inherited : table.columns) inherited.absent |= overlap(inherited.span, column.span);
+  for (Column& other : table.columns)
+    other.absent |= overlap(other.span, column.span) && !own.contains(to_lower(other.name));
   if (same == table.columns.end()) {
     table.columns.push_back(std::move(column));
     source.columns.push_back(node);
@@ -191,7 +194,7 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
       throw Error(table.columns.back().place, "only the last column can take the `rest` of a row");
     }
     if (table.is_variant) {
-      place_in_variant(table, source, std::move(column), item);
+      place_in_variant(table, source, std::move(column), item, names);
       if (spec.layouts[table.layout].framing.header_row &&
           table.columns.size() > spec.table(table.base).columns.size()) {
         item.fail("under a header row, a variant cannot add columns");
@@ -215,14 +218,16 @@ LayoutId add_layout(Draft& draft, Node document) {
   if (const Node* nested = document.find("layout")) {
     nested->fail("this is a rule set, but a layout is needed", "one rule set `extends` another");
   }
-  document.allow_only(
-      {"version",       "extends",      "format",         "encoding",      "units",
-       "structure",     "groups",       "table",          "types",         "separator",
-       "quote",         "escape",       "header_row",     "extra_columns", "row_length",
-       "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
-       "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
-       "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
-       "trim",          "allow",        "reader"});
+  draft.mistakes.attempt([&] {
+    document.allow_only(
+        {"version",       "extends",      "format",         "encoding",      "units",
+         "structure",     "groups",       "table",          "types",         "separator",
+         "quote",         "escape",       "header_row",     "extra_columns", "row_length",
+         "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
+         "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
+         "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
+         "trim",          "allow",        "reader"});
+  });
   const Node* format = document.find("format");
   if (format == nullptr) {
     document.fail("a spec needs `format` or `layout`",

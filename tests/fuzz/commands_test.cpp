@@ -76,6 +76,15 @@ TEST_CASE("what a sensitive column looks up is in no example and no saved case")
   CHECK_THAT(all, Contains("example: ") && Contains("Trips REQUIRED") && !Contains("987-65"));
 }
 
+TEST_CASE("a changed digit is found to pass in a sample of each built-in layout") {
+  for (const auto& sample : fs::directory_iterator(root() / "fixtures" / "builtin")) {
+    INFO(sample.path());
+    CHECK_THAT(
+        run({"fuzz", sample.path().stem(), sample.path(), "--seed", "1", "--runs", "90"}).out,
+        Contains("still passes after a changed digit"));
+  }
+}
+
 TEST_CASE("our own cases pass, trip every rule of the examples, and notice every mutant") {
   const Outcome outcome = run({"test", root() / "fixtures", "--min-score", "100"});
   CHECK(outcome.status == 0);
