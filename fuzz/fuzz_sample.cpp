@@ -39,7 +39,7 @@ Names ways_to_see_digits(const plan::Plan& plan, const Gap& gap) {
   std::map<std::string, Names> by_way;
   for (const ColumnId id : gap.columns) {
     const spec::Column& column = table.columns[id];
-    if (column.is_number()) {
+    if (column.is_number() && !is_control(plan.spec, table)) {
       amounts.push_back(column.name);
     } else if (column.type != spec::ColumnType::text) {
       by_way["an ASSERT on the range of "].push_back(column.name);
@@ -117,8 +117,11 @@ class Damager {
       const std::size_t kind = run % generate::accidents().size();
       const Damage& damage = generate::accidents()[kind];
       Target target(workshop_, sound.rows, random);
+      if (damage.apply == generate::change_digit && !target.row().inner.empty() &&
+          !random.one_in(4))
+        target.aim_inside(to_u32(random.below(target.row().inner.size())));
       const Gap aimed{&damage,
-                      target.row().table,
+                      target.subject().table,
                       {},
                       target.column,
                       sound.lines[target.layout][target.index],
@@ -174,7 +177,15 @@ class Damager {
       Random random(seed_);
       for (int tries = 0; tries < kTries; ++tries) {
         Target target(workshop_, load, random);
-        if (!target.aim_at([&](const write::Row& row) { return row.table == gap.table; })) break;
+        const auto inside = [&](const write::Row& row) {
+          return to_u32(std::ranges::find(row.inner, gap.table, &write::Row::table) -
+                        row.inner.begin());
+        };
+        if (!target.aim_at([&](const write::Row& row) {
+              return row.table == gap.table || inside(row) < row.inner.size();
+            }))
+          break;
+        if (target.row().table != gap.table) target.aim_inside(inside(target.row()));
         target.column = gap.first_column;
         if (passes(*gap.damage, target, content, 0)) return {{{}, "passes", target.files()}};
       }

@@ -55,6 +55,11 @@ bool Target::aim_at(const std::function<bool(const write::Row&)>& wanted) {
   return true;
 }
 
+void Target::aim_inside(std::uint32_t which) {
+  inner = which;
+  column = to_u32(random.below(subject().fields.size()));
+}
+
 std::string& Target::line() {
   if (!row().written) row().written = workshop.writers[layout].line(row());
   return *row().written;
@@ -146,8 +151,10 @@ bool cut_off(Target& target) {
 }
 
 bool change_digit(Target& target) {
-  if (!has_columns(target)) return false;
-  std::string& text = target.row().fields[target.column];
+  const spec::Spec& spec = target.workshop.plan.spec;
+  write::Row& row = target.subject();
+  if (row.fields.empty() || spec.table(row.table).columns[target.column].absent) return false;
+  std::string& text = row.fields[target.column];
   std::vector<char*> digits;
   for (char& c : text) {
     if (is_digit(c)) digits.push_back(&c);
@@ -155,6 +162,7 @@ bool change_digit(Target& target) {
   if (digits.empty()) return false;
   char& digit = *target.random.pick(digits);
   digit = static_cast<char>('0' + (digit - '0' + target.random.between(1, 9)) % 10);
+  if (target.inner != kNone) write::fill_json_cells(spec, target.row());
   return true;
 }
 

@@ -10,8 +10,7 @@ namespace flatproof::generate {
 
 /// A load that is about to be damaged, and the field at which that is aimed.
 struct Target {
-  /// Aims at a random column of a random row.
-  /// `sound` has at least one row.
+  /// Aims at a random column of a random row. There must be one.
   Target(Workshop& in, compose::Load sound, Random& source);
 
   Workshop& workshop;
@@ -19,6 +18,7 @@ struct Target {
   Random& random;
   spec::LayoutId layout = 0;
   std::size_t index = 0;
+  std::uint32_t inner = kNone;  // only `change_digit` heeds it
   ColumnId column = 0;
 
   /// Damage to the file as a whole: to its text, and then to its bytes.
@@ -38,6 +38,11 @@ struct Target {
 
   /// Aims at a random row that is `wanted`. False if there is none.
   bool aim_at(const std::function<bool(const write::Row&)>& wanted);
+
+  /// At a column of one of the row's segments or JSON objects.
+  void aim_inside(std::uint32_t which);
+
+  [[nodiscard]] write::Row& subject() { return inner == kNone ? row() : row().inner[inner]; }
 
   /// The row as text, to be changed in place.
   std::string& line();

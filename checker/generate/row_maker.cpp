@@ -3,13 +3,10 @@
 #include <algorithm>
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "generate/nudge.hpp"
-#include "logic/spellings.hpp"
-#include "pattern/ranges.hpp"
-#include "read/plain_reader.hpp"
+#include "generate/wishes.hpp"
 #include "value/text.hpp"
 #include "write/writer.hpp"
 
@@ -30,19 +27,6 @@ bool shapes_field(const Demand& demand) {
   return demand.is_of_one_field() && demand.rule->timing == plan::Timing::row;
 }
 
-/// Whether any expression of the plan reads the column as a number.
-bool is_computed_with(const plan::Plan& plan, TableId table, ColumnId column, spec::Reach reach) {
-  bool found = false;
-  for (const plan::Rule& rule : plan.rules) {
-    for_each_node_of(rule, [&](const Expression& node) {
-      found |= node.op == Expression::Op::column && node.type == spec::Type::number &&
-               node.column.column == column && node.column.reach == reach &&
-               plan.spec.shares_rows(node.column.table, table);
-    });
-  }
-  return found;
-}
-
 /// The `previous(x)` of a comparison like `x > previous(x)` on text; or null.
 const Expression* text_to_exceed(const Expression& comparison) {
   const bool rises = comparison.outcomes == Expression::kGreater;
@@ -51,13 +35,6 @@ const Expression* text_to_exceed(const Expression& comparison) {
                         less.op == Expression::Op::column && less.type == spec::Type::text &&
                         less.column.reach == spec::Reach::previous;
   return is_order ? &less : nullptr;
-}
-
-bool is_control(const spec::Spec& spec, const spec::Table& table) {
-  return std::ranges::any_of(
-      std::span(spec.layouts[table.layout].structure.states).subspan(1), [&](const auto& state) {
-        return state.role == spec::Structure::Role::control && state.table == table.base;
-      });
 }
 
 }  // namespace
@@ -93,66 +70,16 @@ RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table,
 
 void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const AmountLimits& limits) {
   logic::Claims& claims = logic.row.claims();
-  const spec::Table& table = logic.table();
-  const spec::Column& column = table.columns[id];
-  const spec::Framing& framing = plan_.spec.layouts[table.layout].framing;
-  const logic::Variable text = logic.row.variable(id);
+  const spec::Column& column = logic.table().columns[id];
   plan::Demands own;
   std::ranges::copy_if(logic.by_column[id], std::back_inserter(own),
                        [](auto* each) { return shapes_field(*each); });
 
-  std::vector<Claim> wishes{logic.row.matches(id, samplers.repertoire())};
-  if (framing.encoding != "utf-8" &&
-      is_impossible(claims, {wishes[0], logic.row.filled(id), claims.all(claims_of(own))})) {
-    wishes = {logic.row.matches(id, samplers.all_that_can_be_encoded())};
-    for (const std::uint32_t bytes_each : {2, 4}) {
-      if (framing.units == spec::Units::bytes)
-        wishes.push_back(claims.length(text, {0, column.span.width / bytes_each}));
-    }
-  }
-  // What the solver cannot see into is better not relied on.
-  for (const logic::Variable variable : claims.all(claims_of(own))->variables) {
-    if (variable == text) continue;
-    const Claim is_false = claims.length(variable, {0, 0});
-    wishes.insert(wishes.end(), {is_false, claims.any({is_false, claims.likely_when(variable)})});
-  }
-  if (column.span.width > 0)
-    wishes.push_back(claims.length(text, {0, column.span.width / read::units_of("0", framing)}));
-  if (!table.field_counts.empty() && table.field_counts[id])
-    wishes.push_back(logic.row.matches(id, R"(\d+)"));
-  if (column.is_number() || is_computed_with(plan_, logic.row.table(), id, spec::Reach::own)) {
-    constexpr std::uint32_t kLongestNumber = 18;
-    wishes.push_back(
-        claims.length(text, {0, std::max(kLongestNumber, std::min(column.span.width, 30U))}));
-    wishes.push_back(claims.negation(
-        logic.row.matches(id, fmt::format(R"(.*[{}]\d{{7}}.*)", column.number.decimal_mark))));
-  }
-  if (const auto limit = limits.find({table.base, id}); limit != limits.end()) {
-    wishes.push_back(
-        claims.all({number_compares(claims, text, column.number,
-                                    Expression::kLess | Expression::kEqual, limit->second),
-                    number_compares(claims, text, column.number,
-                                    Expression::kGreater | Expression::kEqual, -limit->second)}));
-    if (!column.number.whole)
-      wishes.push_back(claims.negation(
-          logic.row.matches(id, fmt::format(R"(.*[{}]\d{{3}}.*)", column.number.decimal_mark))));
-  }
-  if (is_control(plan_.spec, table)) {
-    // Readers rightly take headers and trailers for lines that start with their marker.
-    wishes.push_back(logic.row.matches(id, ".*"));
-    const Names marker = absl::StrSplit(table.starts_with, framing.separator);
-    if (column.span.width == 0 && id + 1 == marker.size() && logic.by_column[id].empty() &&
-        !marker[id].empty())
-      wishes.push_back(logic.row.matches(id, pattern::quoted(marker[id])));
-  }
-  // A number that must go on rising has to start low.
-  if (is_computed_with(plan_, logic.row.table(), id, spec::Reach::previous)) {
-    wishes.push_back(logic.row.matches(id, R"(0*\d{1,2})"));
-  }
-
   const Claim form = logic.form_of(id);
-  const FieldSource& source = sources_.emplace_back(
-      logic.row, id, samplers, mode, claims.all({form, claims.all(claims_of(own))}), wishes);
+  const Claim rules = claims.all(claims_of(own));
+  const FieldSource& source =
+      sources_.emplace_back(logic.row, id, samplers, mode, claims.all({form, rules}),
+                            wishes_for(plan_, logic, id, rules, samplers, limits));
   if (source.may_be_blank() || source.can_be_filled() || contradiction_) return;
   const plan::Demands clash = smallest_clash(claims, form, own);
   const Place& place = clash.empty() ? column.place : clash.back()->rule->source->place;

@@ -63,4 +63,11 @@ bool Spec::shares_rows(TableId left, TableId right) const {
   return source(left) == source(right);
 }
 
+bool is_control(const Spec& spec, const Table& table) {
+  return std::ranges::any_of(
+      std::span(spec.layouts[table.layout].structure.states).subspan(1), [&](const auto& state) {
+        return state.role == Structure::Role::control && state.table == table.base;
+      });
+}
+
 }  // namespace flatproof::spec

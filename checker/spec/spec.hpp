@@ -162,6 +162,9 @@ struct Spec {
   [[nodiscard]] bool has_keyed_rows() const { return layouts.back().keyed_table.has_value(); }
 };
 
+/// Whether a table is a header or a trailer, whose rows are in no record.
+[[nodiscard]] bool is_control(const Spec& spec, const Table& table);
+
 /// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake that
 /// `loading` does not keep, or that leaves no layout to go on with.
 [[nodiscard]] Spec load(const std::string& path, const Loading& loading = {});

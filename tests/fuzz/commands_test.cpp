@@ -83,6 +83,8 @@ TEST_CASE("a changed digit is found to pass in a sample of each built-in layout"
         run({"fuzz", sample.path().stem(), sample.path(), "--seed", "1", "--runs", "90"}).out,
         Contains("still passes after a changed digit"));
   }
+  CHECK_THAT(run({"fuzz", "cpa005", root() / "fixtures/builtin/cpa005.txt", "--seed", "1"}).out,
+             Contains(" of payment"));
 }
 
 TEST_CASE("our own cases pass, trip every rule of the examples, and notice every mutant") {
