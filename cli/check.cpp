@@ -71,6 +71,7 @@ class SplitFiles {
 
 Exit check(const Job& job, const Split& split, const Console& console) {
   const plan::Plan plan(spec::load(job.spec));
+  wsdl::require_whole(plan.mapping.get());
   std::optional<SplitFiles> files;
   if (!split.ready.empty() || !split.waiting.empty()) files.emplace(job, split, plan.spec);
   Reporting report(job, plan.spec.files, console);

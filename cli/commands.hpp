@@ -37,6 +37,12 @@ struct DiffOptions {
   Names allowed;
 };
 
+struct ShowOptions {
+  bool for_orchestrate = false;
+  std::string operation;
+  std::string wsdl;
+};
+
 struct GenerateOptions {
   std::uint64_t rows = 10;
   std::uint64_t seed = 1;
@@ -66,7 +72,7 @@ struct TestOptions {
 [[nodiscard]] Exit convert(const Job& job, const Console& console);
 [[nodiscard]] Exit lint(const Job& job, const Console& console);
 [[nodiscard]] Exit diff(Job job, const DiffOptions& options, const Console& console);
-[[nodiscard]] Exit show(const Job& job, bool for_orchestrate, const Console& console);
+[[nodiscard]] Exit show(const Job& job, const ShowOptions& options, const Console& console);
 [[nodiscard]] Exit generate(Job job, const GenerateOptions& options, const Console& console);
 [[nodiscard]] Exit fuzz(const Job& job, const FuzzOptions& options, const Console& console);
 [[nodiscard]] Exit test(const Job& job, const TestOptions& options, const Console& console);

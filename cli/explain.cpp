@@ -48,7 +48,7 @@ Exit explain(const std::string& code, const Console& console) {
   console.out.write(fmt::format("{}: {}\n\n{}", (*found)->name, (*found)->summary,
                                 wrapped((*found)->explanation)));
   for (const checks::Check* check : checks::all_checks()) {
-    if (&check->code == *found && !check->layout_only) console.out.write(example_rule(*check));
+    if (&check->code == *found && !check->is_implied) console.out.write(example_rule(*check));
   }
   return Exit::passed;
 }

@@ -28,20 +28,24 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::operator()(std::string_view name, std::uint64_t bytes,
                              std::optional<std::uint64_t> size) {
+  name = first_characters(name.substr(name.rfind('/') + 1), kLongestName);
+  draw(bytes, size, fmt::format("{} MB  {}", with_commas(bytes / 1'000'000), name));
+}
+
+void ProgressBar::draw(std::uint64_t done, std::optional<std::uint64_t> all,
+                       std::string_view words) {
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + std::chrono::milliseconds(100);
   drawn_ = true;
 
   std::string bar;
-  if (size.value_or(0) > 0) {
-    const std::uint64_t percent = std::min(bytes, *size) * 100 / *size;
+  if (all.value_or(0) > 0) {
+    const std::uint64_t percent = std::min(done, *all) * 100 / *all;
     bar = fmt::format("[{:<{}}] {:>3}%  ", std::string(percent * kBarWidth / 100, '='), kBarWidth,
                       percent);
   }
-  name = first_characters(name.substr(name.rfind('/') + 1), kLongestName);
-  terminal_.write(fmt::format("{}{}{} MB  {}", kWipeLine, bar, with_commas(bytes / 1'000'000),
-                              printable(name)));
+  terminal_.write(fmt::format("{}{}{}", kWipeLine, bar, printable(words)));
   terminal_.commit();
 }
 

@@ -22,6 +22,9 @@ class ProgressBar {
 
   void operator()(std::string_view name, std::uint64_t bytes, std::optional<std::uint64_t> size);
 
+  /// With no `all`, there are only the words.
+  void draw(std::uint64_t done, std::optional<std::uint64_t> all, std::string_view words);
+
  private:
   reports::Output& terminal_;
   Clock::time_point next_draw_;

@@ -1,11 +1,15 @@
 // The only file that knows CLI11, which is slow to compile.
 #include "cli/run.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <csignal>
 #include <functional>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "reports/diagnostic.hpp"
 #include "value/phrase.hpp"
@@ -16,7 +20,8 @@ namespace {
 /// Declares the commands, and keeps what their options are read into.
 class Commands {
  public:
-  Commands(CLI::App& app, const Console& console) : app_(app), console_(console) {
+  Commands(CLI::App& app, const Console& console, std::function<const Delivery&()> delivery)
+      : app_(app), console_(console), delivery_(std::move(delivery)) {
     add_check();
     add_lint();
     add_diff();
@@ -24,6 +29,10 @@ class Commands {
     add_generate();
     add_fuzz();
     add_convert();
+    add_send();
+    add_history();
+    add_mock();
+    add_fetch();
     add_show();
     add_explain();
   }
@@ -80,8 +89,12 @@ class Commands {
     add_threads();
   }
 
-  void add_report_options() {
+  void add_format() {
     choice("--format", job_.format, "The report's form (default: text)", {"text", "json"});
+  }
+
+  void add_report_options() {
+    add_format();
     add_findings_options();
   }
 
@@ -180,13 +193,81 @@ class Commands {
     add_findings_options();
   }
 
+  void add_destination() {
+    command_->add_flag("--mock", send_.to.is_mock, "Use a mock Workday in this process");
+    option("--tenant", send_.to.tenant, "The mock's valid IDs, rules and trouble", "FILE");
+    option("--endpoint", send_.to.endpoint,
+           "https://HOST/ccx/service/TENANT; the login is FLATPROOF_USER and FLATPROOF_PASSWORD, "
+           "or FLATPROOF_TOKEN",
+           "URL");
+    number("--timeout", send_.to.seconds, "Seconds that a call may take (default: 300)", 0.01,
+           86400.0);
+  }
+
+  void add_send() {
+    start("send", "Check files, send the ready records to Workday, and reconcile",
+          "rules/journal_load.toml journals.psv --mock --verify",
+          [this] { return delivery_().send(job_, send_, console_); });
+    add_spec();
+    option("FILE", job_.files, "The data; - is standard input")->required();
+    add_destination();
+    option("--ledger", send_.ledger,
+           "What has been sent, so that running a file again is safe; optional with --mock",
+           "FILE");
+    number("--calls", send_.calls, "Calls at a time (default: 4)", 1, 64);
+    command_->add_flag("--verify", send_.verifies,
+                       "Read the records back, and compare their values");
+    option("--results", send_.results, "Write a CSV row for each record here", "FILE");
+    option("--waiting", send_.waiting,
+           "Write the records that are not done here, in the same layout", "FILE");
+    option("--was-saved", send_.saved, "A record with no answer that you have found in Workday",
+           "KEY");
+    option("--was-not-saved", send_.not_saved, "One that you have made sure is not there", "KEY");
+    add_report_options();
+  }
+
+  void add_history() {
+    start("history", "Show what became of each record that was sent",
+          "--ledger journals.ledger JE-1002",
+          [this] { return delivery_().history(job_, send_.ledger, console_); });
+    option("KEY", job_.files, "Only these records");
+    option("--ledger", send_.ledger, "As given to send", "FILE")->required();
+    add_format();
+    add_output();
+  }
+
+  void add_mock() {
+    start("mock", "Serve a mock Workday on loopback; prints its base URL first",
+          "--wsdl rules/example.wsdl --port 8080",
+          [this] { return delivery_().mock(mock_, console_); });
+    option("--wsdl", mock_.wsdl_files, "The services, plain or gzipped", "FILE")
+        ->allow_extra_args()
+        ->required();
+    number("--port", mock_.port, "Default: any that is free", 0, 65535);
+    option("--tenant", mock_.tenant, "Valid IDs, a login, rules and trouble", "FILE");
+  }
+
+  void add_fetch() {
+    start("fetch", "Refresh the extracts that have an id_type, through Get_References",
+          "rules/journal_load.toml --endpoint https://HOST/ccx/service/TENANT",
+          [this] { return delivery_().fetch(job_, send_.to, console_); });
+    add_spec();
+    add_destination();
+  }
+
   void add_show() {
     start("show", "Print the rules in force and a ruler of each table",
-          "rules/payroll.toml --orchestrate",
-          [this] { return show(job_, for_orchestrate_, console_); });
+          "rules/payroll.toml --orchestrate", [this] { return show(job_, show_, console_); });
     add_spec();
-    command_->add_flag("--orchestrate", for_orchestrate_,
-                       "Print the CSV Format and the expressions that read it rightly");
+    CLI::Option* orchestrate =
+        command_->add_flag("--orchestrate", show_.for_orchestrate,
+                           "Print the CSV Format and the expressions that read it rightly");
+    CLI::Option* draft =
+        option("--draft", show_.operation,
+               "Print a draft of the mapping for this Workday operation", "OPERATION")
+            ->excludes(orchestrate);
+    option("--wsdl", show_.wsdl, "The operation's WSDL, unless the spec names it", "FILE")
+        ->needs(draft);
     add_output();
   }
 
@@ -198,6 +279,7 @@ class Commands {
 
   CLI::App& app_;
   const Console& console_;
+  std::function<const Delivery&()> delivery_;
   CLI::App* command_ = nullptr;  // the one being declared
   std::map<std::string, std::function<Exit()>> actions_;
   Job job_;
@@ -206,16 +288,21 @@ class Commands {
   GenerateOptions generate_;
   FuzzOptions fuzz_;
   TestOptions test_;
-  bool for_orchestrate_ = false;
+  ShowOptions show_;
+  SendOptions send_;
+  MockOptions mock_;
   std::string code_;
 };
 
-Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
+Exit parse_and_run(const Names& arguments, const Console& console, const Delivery* delivery) {
   CLI::App app("Proves that a flat file, its layout, its rules and its reader agree.", "flatproof");
   app.set_version_flag("--version", "flatproof " FLATPROOF_VERSION);
   app.footer("Exit status: 0 passed, 1 findings, 2 the job could not be done.");
   app.require_subcommand(1);
-  Commands declared(app, console);
+  Commands declared(app, console, [&]() -> const Delivery& {
+    if (delivery == nullptr) hand_over(arguments);
+    return *delivery;
+  });
 
   const Names commands = declared.names();
   if (arguments.empty()) {
@@ -226,8 +313,7 @@ Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {
     throw Error("unknown command `" + arguments[0] + "`", suggestion(arguments[0], commands));
   }
   try {
-    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
-    app.parse(arguments);
+    app.parse(Names(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back.
   } catch (const CLI::CallForVersion&) {
     console.out.write(app.version() + "\n");
     return Exit::passed;
@@ -248,11 +334,11 @@ void complain(const Error& error, const Console& console) {
 
 }  // namespace
 
-Exit run(std::vector<std::string> arguments, const Console& console) {
+Exit run(const Names& arguments, const Console& console, const Delivery* delivery) {
   Exit status = Exit::not_done;
   try {
     try {
-      const Exit outcome = parse_and_run(std::move(arguments), console);
+      const Exit outcome = parse_and_run(arguments, console, delivery);
       console.out.commit();
       status = outcome;
     } catch (const Error& error) {
@@ -267,6 +353,14 @@ Exit run(std::vector<std::string> arguments, const Console& console) {
     return Exit::not_done;  // Standard error itself has failed, so there is no one to tell.
   }
   return status;
+}
+
+int run_as_program(const Names& arguments, const Delivery* delivery) {
+  // A closed pipe is then a failed write like any other, with a message and exit status 2.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  const auto out = open_descriptor(STDOUT_FILENO, "standard output");
+  const auto err = open_descriptor(STDERR_FILENO, "standard error");
+  return static_cast<int>(run(arguments, {*out, *err}, delivery));
 }
 
 }  // namespace flatproof::cli

@@ -3,11 +3,16 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.hpp"
+#include "cli/delivery.hpp"
 
 namespace flatproof::cli {
 
-/// The whole program: `arguments` are those after its name.
-[[nodiscard]] Exit run(std::vector<std::string> arguments, const Console& console);
+/// The whole program: `arguments` are those after its name. With no `delivery`, those
+/// commands are handed over.
+[[nodiscard]] Exit run(const Names& arguments, const Console& console,
+                       const Delivery* delivery = nullptr);
+
+/// The same, on standard output and standard error.
+[[nodiscard]] int run_as_program(const Names& arguments, const Delivery* delivery);
 
 }  // namespace flatproof::cli

@@ -76,8 +76,8 @@ class SpecSuite {
 
   void see_tripped(const plan::Rule& rule) {
     const spec::Rule& source = *rule.source;
-    // A rule that variants share needs one case, and one that arithmetic implies is nobody's to
-    // test.
+    // A rule that variants share needs one case, and one that arithmetic or a WSDL implies is
+    // nobody's to test.
     for (std::size_t id = 0; id < trips_.size(); ++id) {
       const plan::Rule& other = plan_.rules[id];
       if (trips_[id] > 0 && other.label == rule.label && other.code == rule.code &&
@@ -85,7 +85,8 @@ class SpecSuite {
           other.source->place.file == source.place.file)
         return;
     }
-    if (spec::is_builtin(source.place.file) || source.check.place.line == 0) return;
+    if (spec::is_builtin(source.place.file) || source.check.place.line == 0 || source.is_derived())
+      return;
     const std::string what =
         fmt::format("{}{}", rule.code->name, rule.label.empty() ? "" : " on `" + rule.label + "`");
     const std::string& table = plan_.spec.table(source.table).name;

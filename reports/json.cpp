@@ -32,6 +32,7 @@ class JsonReport : public Report {
     text("}, \"help\": ", finding.wording.help.text(Reveal::values));
     if (finding.example) datum(", \"example\": ", finding.example);
     if (!finding.fix.empty()) text(", \"fix\": ", finding.fix);
+    if (!finding.category.empty()) text(", \"category\": ", finding.category);
     out_ += '}';
     output_.write(out_);
     return true;

@@ -22,6 +22,7 @@ void diff_shapes(const spec::Spec& before, const spec::Spec& after, Changes& cha
 
 void diff_structures(const spec::Spec& before, const spec::Spec& after, spec::LayoutId layout,
                      Changes& changes);
+void diff_mappings(const plan::Plan& before, const plan::Plan& after, Changes& changes);
 void diff_rules(const plan::Plan& before, const plan::Plan& after, Changes& changes);
 
 }  // namespace flatproof::analyze

@@ -56,6 +56,7 @@ Names lint(const std::string& path, Remarks& remarks) {
     lint_layouts(linting);
     lint_markers(linting);
     lint_rules(linting);
+    if (plan->mapping) lint_mapping(linting);
     // Examples are made to the spec, which must be whole for that.
     if (plan->reader && std::ranges::all_of(kept, [](auto& each) {
           return each.kind() == Error::Kind::unknown_name;

@@ -31,6 +31,9 @@ void lint_markers(Linting& linting);
 
 void lint_rules(Linting& linting);
 
+/// The plan must have a mapping.
+void lint_mapping(Linting& linting);
+
 /// The plan must have a reader.
 void lint_reader(Linting& linting);
 

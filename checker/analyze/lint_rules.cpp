@@ -75,7 +75,7 @@ class RuleLint {
     // Of two rules that say the same, the later is the spare one.
     for (std::size_t i = logic_.demands.size(); i-- > 0;) {
       const Demand& demand = logic_.demands[i];
-      if (is_excused(demand)) continue;
+      if (is_excused(demand) || demand.rule->source->is_derived()) continue;
       std::optional<Remark> never = never_applies(demand);
       idle_.vote(*demand.rule, {}, never ? never : redundant(demand));
       lint_entries(demand);

@@ -88,6 +88,8 @@ std::string rules_of(const plan::Plan& plan, TableId id) {
                                : to_string(source.expected->number));
     if (!source.when_source.empty())
       demand += (demand.empty() ? "when " : " when ") + source.when_source;
+    if (source.is_derived())
+      demand += fmt::format("{}({})", demand.empty() ? "" : " ", source.reason);
     rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")),
                     std::string(rule.code->name),
                     rule.severity == Severity::error ? "" : std::string(name_of(rule.severity)),
@@ -130,7 +132,41 @@ std::string framing_of(const spec::Layout& layout) {
   return printable(fmt::format("{}: {}, {}", layout.place.file, text, framing.encoding)) + "\n";
 }
 
+std::string request_of(const spec::Spec& spec, const wsdl::Mapping& mapping) {
+  std::vector<Names> rows;
+  for_each_part(mapping.request, [&](const wsdl::Part& part, const std::string& path) {
+    rows.push_back({std::string(2 * std::ranges::count(path, '/'), ' ') + part.element->name,
+                    part.element->is_required && part.element->choice == 0 ? "required" : "",
+                    origin_of(spec, mapping, part)});
+  });
+  const wsdl::Resource& resource = mapping.resource;
+  std::string text =
+      "\n" +
+      printable(fmt::format(
+          "Sent by {} of {} {}, {} a call; {}", mapping.operation->name, mapping.service->name,
+          mapping.service->version, counted(mapping.records_per_call, "record"),
+          mapping.can_read_back() ? fmt::format("read back by {} and {}",
+                                                resource.finder->operation->name, resource.id_path)
+                                  : "not read back")) +
+      "\n" + lined_up(rows);
+  for (const Error& gap : mapping.gaps) text += printable(gap.what()) + "\n";
+  return text;
+}
+
 }  // namespace
+
+std::string origin_of(const spec::Spec& spec, const wsdl::Mapping& mapping,
+                      const wsdl::Part& part) {
+  if (!part.source)
+    return part.is_per_row ? fmt::format("one for each {} row", spec.table(part.table).name) : "";
+  const wsdl::Source& source = mapping.sources[*part.source];
+  std::string text = source.conversion->id_types.empty() ? source.spelling
+                                                         : "the references in " + source.spelling;
+  if (!part.id_type.empty()) text += " as " + part.id_type;
+  if (part.parent_id)
+    text += fmt::format(" in {} {}", part.parent_type, mapping.sources[*part.parent_id].spelling);
+  return source.when_source.empty() ? text : text + " when " + source.when_source;
+}
 
 std::string outline(const plan::Plan& plan) {
   const spec::Spec& spec = plan.spec;
@@ -161,7 +197,7 @@ std::string outline(const plan::Plan& plan) {
     text += "\n" + heading_of(spec, table) + "\n" + ruler(table) + lined_up(columns) +
             rules_of(plan, id);
   }
-  return text;
+  return plan.mapping ? text + request_of(spec, *plan.mapping) : text;
 }
 
 }  // namespace flatproof::analyze

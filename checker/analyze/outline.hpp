@@ -10,4 +10,8 @@ namespace flatproof::analyze {
 /// and for each table a ruler of its positions, its columns and its rules.
 [[nodiscard]] std::string outline(const plan::Plan& plan);
 
+/// Where an element's value comes from, in words.
+[[nodiscard]] std::string origin_of(const spec::Spec& spec, const wsdl::Mapping& mapping,
+                                    const wsdl::Part& part);
+
 }  // namespace flatproof::analyze

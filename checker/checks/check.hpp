@@ -138,7 +138,7 @@ struct Check {
   Subject subject;
   std::string_view parameter;  // an example, in TOML; empty if it takes none
   std::unique_ptr<Test> (*bind)(const Binding& binding);
-  bool layout_only = false;  // a layout's keys imply it, and no rule can name it
+  bool is_implied = false;  // by a layout's keys or a mapping, and no rule can name it
 };
 
 template <typename T>

@@ -151,23 +151,30 @@ inline constexpr Code kKey{
 inline constexpr Code kDuplicate{
     "DUPLICATE", "two records have the same key",
     "The key in [record] names one record in a file. The later record waits; where child rows come "
-    "in a file of their own, so does the first, since the children could be either's."};
+    "in a file of their own, so does the first, since the children could be either's. For `send`, "
+    "the ledger "
+    "says that this key has been sent with other content: change that record in Workday, or give "
+    "this one a new key."};
 
 inline constexpr Code kMissingRow{
     "MISSING_ROW", "a child row has no parent",
     "A row in a file of child rows has a key that no record has. Its own record may be there under "
     "another key and would go without it, so every record waits."};
 
+// The engine gives this one too, for a cell of child rows.
 inline constexpr Code kBuild{
     "BUILD", "a cell cannot be converted",
-    "A cell that holds child rows must be a JSON list of objects, whose keys are the child table's "
-    "columns."};
+    "A value that is sent to Workday must fit its element: no more digits or places than the WSDL "
+    "allows, no character that XML lacks, and in a list of references only ID types that the "
+    "element "
+    "takes. Nothing is rounded or cut. A cell that holds child rows must be a JSON list of "
+    "objects."};
 
-inline constexpr std::array kAll{
-    &kFieldCount,     &kRowLength,      &kUnknownRow,    &kUnexpectedRow,  &kTruncated,
-    &kHeaderMismatch, &kUnclosedQuote,  &kEscapeMisread, &kOffByOne,       &kCollapsedField,
-    &kEncoding,       &kWrongSeparator, &kEmptyFile,     &kEmptyRow,       &kKey,
-    &kDuplicate,      &kMissingRow,     &kBuild,         &kReaderMismatch, &kReaderThrows,
-    &kHeaderAsData,   &kUnverified};
+inline constexpr std::array kAll{&kFieldCount, &kRowLength,      &kUnknownRow,    &kUnexpectedRow,
+                                 &kTruncated,  &kHeaderMismatch, &kUnclosedQuote, &kEscapeMisread,
+                                 &kOffByOne,   &kCollapsedField, &kEncoding,      &kWrongSeparator,
+                                 &kEmptyFile,  &kEmptyRow,       &kKey,           &kDuplicate,
+                                 &kMissingRow, &kReaderMismatch, &kReaderThrows,  &kHeaderAsData,
+                                 &kUnverified};
 
 }  // namespace flatproof::codes

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checks/near_miss.hpp"
+#include "spec/conversion.hpp"
 #include "value/random.hpp"
 
 namespace flatproof::checks {
@@ -46,7 +47,7 @@ ListedValues values_in_list(const Binding& binding) {
   return {set, listed(names, "or"), names};
 }
 
-ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
+const spec::Extract& extract_named(const spec::Spec& spec, const spec::Node& parameter) {
   spec::Node view = parameter.get("view");
   if (view.kind == spec::Node::Kind::table) {
     view.allow_only({"prefix", "suffix"});
@@ -54,15 +55,21 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
     view.kind = spec::Node::Kind::text;
   }
   Names names;
-  for (const spec::Extract& extract : binding.spec.extracts) names.push_back(extract.name);
+  for (const spec::Extract& extract : spec.extracts) names.push_back(extract.name);
   if (names.empty()) {
     view.fail(fmt::format("unknown extract `{}`", view.name()),
               fmt::format("add [extracts.{}], with its `file`", view.name()),
               Error::Kind::unknown_name);
   }
-  const spec::Extract& extract = binding.spec.extracts[view.index_in(names, "extract")];
+  return spec.extracts[view.index_in(names, "extract")];
+}
+
+ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
+  const spec::Extract& extract = extract_named(binding.spec, parameter);
   const auto values = binding.extracts.values(extract, parameter.get("column"));
-  const bool is_secret = binding.spec.disguises_extracts && binding.column().sensitive;
+  const bool is_secret = binding.spec.disguises_extracts &&
+                         (binding.columns.empty() ? binding.rule.conversion->value.sensitive
+                                                  : binding.column().sensitive);
   return {is_secret ? look_alikes(*values) : values, "in the extract " + extract.name};
 }
 

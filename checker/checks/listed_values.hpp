@@ -19,6 +19,10 @@ struct ListedValues {
 /// From a parameter that is a list.
 [[nodiscard]] ListedValues values_in_list(const Binding& binding);
 
+/// The extract that a parameter's `view` names.
+[[nodiscard]] const spec::Extract& extract_named(const spec::Spec& spec,
+                                                 const spec::Node& parameter);
+
 /// From a parameter with `view` and `column`.
 [[nodiscard]] ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter);
 

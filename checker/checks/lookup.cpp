@@ -1,12 +1,34 @@
+#include "checks/converted.hpp"
 #include "checks/listed_values.hpp"
 
 namespace flatproof::checks {
 namespace {
 
+class LookupOfConverted : public ConvertedTest {
+ public:
+  LookupOfConverted(const Binding& binding, ListedValues values)
+      : ConvertedTest(binding), values_(std::move(values)) {}
+
+  [[nodiscard]] Wording describe(const Scope& row) const override {
+    return {Message("{} is not {}", subject(row), values_.description)};
+  }
+
+ private:
+  [[nodiscard]] bool objects_to(const spec::Converted& value) const override {
+    return !value.text.empty() && !values_.holds(value.text);
+  }
+  [[nodiscard]] Names demand() const override { return values_.set->sorted(); }
+
+  ListedValues values_;
+};
+
 std::unique_ptr<Test> bind_lookup(const Binding& binding) {
   const spec::Node parameter = spec::structured(binding.parameter());
   parameter.allow_only({"view", "column"});
-  return std::make_unique<Membership>(binding, values_in_extract(binding, parameter));
+  ListedValues values = values_in_extract(binding, parameter);
+  if (binding.rule.conversion)
+    return std::make_unique<LookupOfConverted>(binding, std::move(values));
+  return std::make_unique<Membership>(binding, std::move(values));
 }
 
 }  // namespace

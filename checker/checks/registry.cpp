@@ -1,6 +1,7 @@
 #include "checks/registry.hpp"
 
 #include "checks/codes.hpp"
+#include "checks/send_codes.hpp"
 #include "checks/spec_codes.hpp"
 
 namespace flatproof::checks {
@@ -26,6 +27,7 @@ namespace flatproof::checks {
   CHECK(kUnique)                \
   CHECK(kAssert)                \
   CHECK(kEntitlement)           \
+  CHECK(kBuild)                 \
   CHECK(kValueMismatch)         \
   CHECK(kTrailerMismatch)
 
@@ -42,7 +44,8 @@ std::span<const Check* const> all_checks() {
 const Check& check_for(const spec::Rule& rule) {
   Names names;
   for (const Check* check : all_checks()) {
-    names.emplace_back(check->layout_only && !rule.from_layout ? "" : check->code.name);
+    names.emplace_back(
+        check->is_implied && !rule.from_layout && !rule.is_derived() ? "" : check->code.name);
   }
   return *all_checks()[rule.check.index_in(names, "check")];
 }
@@ -51,6 +54,7 @@ std::vector<const Code*> all_codes() {
   std::vector<const Code*> all;
   for (const Check* check : all_checks()) all.push_back(&check->code);
   all.insert(all.end(), codes::kAll.begin(), codes::kAll.end());
+  all.insert(all.end(), codes::kOfSending.begin(), codes::kOfSending.end());
   all.insert(all.end(), codes::kOfSpecs.begin(), codes::kOfSpecs.end());
   return all;
 }

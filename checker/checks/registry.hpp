@@ -12,7 +12,8 @@ namespace flatproof::checks {
 /// Throws `Error` if the rule names no check.
 [[nodiscard]] const Check& check_for(const spec::Rule& rule);
 
-/// Every code that a finding can have: the checks', then the engine's, then those about specs.
+/// Every code that a finding can have: the checks', the engine's, those of `send`, then those about
+/// specs.
 [[nodiscard]] std::vector<const Code*> all_codes();
 
 }  // namespace flatproof::checks

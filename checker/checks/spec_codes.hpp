@@ -160,12 +160,26 @@ inline constexpr Code kSurvivingMutant{"SURVIVING_MUTANT",
                                        "leaves out the mutants that `diff` proves the same. "
                                        "`--write-missing` writes cases for the rest."};
 
+inline constexpr Code kUnmapped{
+    "UNMAPPED", "an element that the WSDL requires has no mapping",
+    "Workday would refuse every record, so `check` and `send` do not start. Give the element a "
+    "column, "
+    "a value or an expression. `flatproof show SPEC --draft OPERATION` lists all that it takes."};
+
+inline constexpr Code kTooWide{
+    "TOO_WIDE", "a column is wider than the element that it is sent to",
+    "The layout and the rules allow more characters or digits than the WSDL does. Nothing is cut: "
+    "a "
+    "record with such a value waits. Agree on the limit with the sender, and state it as a rule."};
+
 inline constexpr std::array kOfSpecs{
-    &kBadSpec,        &kUnknownName,     &kOverlap,        &kGap,          &kWidthMismatch,
-    &kPastRowEnd,     &kCannotFit,       &kNarrowTotal,    &kUnreachable,  &kDialectClash,
-    &kUncheckedTotal, &kContradiction,   &kRedundant,      &kDeadEntry,    &kNeverApplies,
-    &kPadWidth,       &kWholeFileString, &kUnusedAllow,    &kTighter,      &kLooser,
-    &kMixed,          &kUndecided,       &kFlipped,        &kSilentDamage, &kRoundTrip,
-    &kCaseFailed,     &kUntrippedRule,   &kSurvivingMutant};
+    &kBadSpec,       &kUnknownName,    &kOverlap,         &kGap,
+    &kWidthMismatch, &kPastRowEnd,     &kCannotFit,       &kNarrowTotal,
+    &kUnreachable,   &kDialectClash,   &kUncheckedTotal,  &kContradiction,
+    &kRedundant,     &kDeadEntry,      &kNeverApplies,    &kUnmapped,
+    &kTooWide,       &kPadWidth,       &kWholeFileString, &kUnusedAllow,
+    &kTighter,       &kLooser,         &kMixed,           &kUndecided,
+    &kFlipped,       &kSilentDamage,   &kRoundTrip,       &kCaseFailed,
+    &kUntrippedRule, &kSurvivingMutant};
 
 }  // namespace flatproof::codes

@@ -125,7 +125,7 @@ extern const Check kTrailerMismatch{
     .subject = Subject::each_column,
     .parameter = "",
     .bind = bind<ControlTotal>,
-    .layout_only = true,
+    .is_implied = true,
 };
 
 }  // namespace flatproof::checks

@@ -41,7 +41,7 @@ extern const Check kValueMismatch{
     .subject = Subject::each_column,
     .parameter = "",
     .bind = bind_value,
-    .layout_only = true,
+    .is_implied = true,
 };
 
 }  // namespace flatproof::checks

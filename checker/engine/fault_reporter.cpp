@@ -134,11 +134,7 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
       finding.wording.message =
           Message("{} is already on line {}", finding.wording.message, fault.detail);
     }
-    if (row.table().origin == spec::Origin::json) {
-      const spec::Column& cell = row.outermost().table().columns[row.table().host_column];
-      finding.wording.message =
-          Message("in item {} of {}, {}", row.sequence(), cell.name, finding.wording.message);
-    }
+    name_json_item(row, finding.wording.message);
   });
 }
 

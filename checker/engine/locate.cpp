@@ -174,4 +174,10 @@ void Locator::at_column(Finding& finding, ColumnId column) const {
   if (field.readable) finding.value = field.datum();
 }
 
+void name_json_item(const RowView& row, Message& message) {
+  if (row.table().origin != spec::Origin::json) return;
+  const spec::Column& cell = row.outermost().table().columns[row.table().host_column];
+  message = Message("in item {} of {}, {}", row.sequence(), cell.name, message);
+}
+
 }  // namespace flatproof::engine

@@ -41,4 +41,7 @@ class Locator {
   mutable const read::PlainRow* written_ = nullptr;
 };
 
+/// A row in a JSON cell has no position of its own, so a message says which item it is.
+void name_json_item(const RowView& row, Message& message);
+
 }  // namespace flatproof::engine

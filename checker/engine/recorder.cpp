@@ -17,11 +17,12 @@ std::size_t Recorder::kind_of(const Code& code, Severity severity, std::uint32_t
   return kinds_.size() - 1;
 }
 
-void Recorder::emit(std::size_t id, const std::function<void(Finding&)>& fill) {
+void Recorder::emit(std::size_t id, RecordId record, const std::function<void(Finding&)>& fill) {
   Finding finding;
   finding.code = kinds_[id].code->name;
   finding.severity = kinds_[id].severity;
   finding.kind = id;
+  finding.record_number = record;
   fill(finding);
   if (id < plan_.rules.size()) {
     const plan::Rule& rule = plan_.rules[id];
@@ -34,6 +35,8 @@ void Recorder::emit(std::size_t id, const std::function<void(Finding&)>& fill) {
       const auto& [ours, help] = finding.wording;
       finding.wording = {Message("{}", rule.source->message),
                          help.empty() ? ours : with_note(ours, help)};
+    } else if (rule.source->is_derived()) {
+      finding.wording.help = with_note(finding.wording.help, rule.source->reason);
     }
   }
   kinds_[id].wanted = sink_.add(finding);

@@ -60,10 +60,10 @@ class Recorder {
   void report_kind(std::size_t id, RecordId record, Fill fill) {
     ++kinds_[id].count;
     if (kinds_[id].severity == Severity::error) hold(record);
-    if (kinds_[id].wanted) emit(id, fill);
+    if (kinds_[id].wanted) emit(id, record, fill);
   }
 
-  void emit(std::size_t id, const std::function<void(Finding&)>& fill);
+  void emit(std::size_t id, RecordId record, const std::function<void(Finding&)>& fill);
 
   const plan::Plan& plan_;
   FindingSink& sink_;

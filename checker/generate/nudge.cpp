@@ -26,10 +26,11 @@ std::vector<const Expression*> own_fields_in(const Expression& side) {
 
 /// The next text with digits and letters in the same places, as an odometer counts.
 std::string successor(std::string text) {
-  for (auto c = text.rbegin(); c != text.rend(); ++c) {
-    if (!absl::ascii_isalnum(to_byte(*c))) continue;
-    const std::size_t wraps = std::string_view("9Zz").find(*c);
-    *c = wraps == std::string_view::npos ? static_cast<char>(*c + 1) : "0Aa"[wraps];
+  for (std::size_t end = text.size(); end > 0; --end) {
+    char& c = text[end - 1];
+    if (!absl::ascii_isalnum(to_byte(c))) continue;
+    const std::size_t wraps = std::string_view("9Zz").find(c);
+    c = wraps == std::string_view::npos ? static_cast<char>(c + 1) : "0Aa"[wraps];
     if (wraps == std::string_view::npos) break;
   }
   return text;

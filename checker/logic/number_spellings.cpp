@@ -16,6 +16,31 @@ int order_of(auto left, auto right) {
   return static_cast<int>(left > right) - static_cast<int>(left < right);
 }
 
+bool has_punches(const NumberFormat& format) {
+  return format.sign == Sign::overpunch || format.sign == Sign::any;
+}
+
+char unpunched(char c) {
+  const std::size_t punch = kPunches.find(c);
+  return punch == std::string_view::npos ? c : static_cast<char>('0' + punch % 10);
+}
+
+/// The language of a machine that reads numbers, with `after` for its moves.
+template <typename Progress, typename After, typename Accepts>
+std::optional<pattern::Automaton> language_of(const NumberFormat& format, After after,
+                                              Accepts accepts) {
+  const std::string_view alphabet =
+      has_punches(format) ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
+  return pattern::Automaton::explore(Progress(), pattern::kMostEdges,
+                                     [&](const Progress& at, auto go) {
+                                       for (const char c : alphabet) {
+                                         go(to_byte(c), after(at, c));
+                                         go(to_byte(c) + 1U, std::nullopt);
+                                       }
+                                       return accepts(at);
+                                     });
+}
+
 /// Reads a number from the left, and keeps only what decides how it compares with a bound.
 class Comparer {
  public:
@@ -49,7 +74,7 @@ class Comparer {
   [[nodiscard]] Progress after(Progress at, char c) const {
     const std::size_t punch = kPunches.find(c);
     at.negative |= c == '-' || (punch != std::string_view::npos && punch >= 10);
-    if (punch != std::string_view::npos) c = static_cast<char>('0' + punch % 10);
+    c = unpunched(c);
     if (c == mark_) return in_fraction(at);
     if (!is_digit(c) || (c == '0' && !at.nonzero && !at.in_fraction)) return at;
     at.nonzero |= c != '0';
@@ -104,22 +129,42 @@ std::string number_pattern(const NumberFormat& format) {
 
 Claim number_compares(Claims& claims, Variable text, const NumberFormat& format, unsigned outcomes,
                       const Decimal& bound) {
-  const bool punches = format.sign == Sign::overpunch || format.sign == Sign::any;
-  const std::string name = fmt::format("number {} {} {} {} {}", format.implied_places,
-                                       format.decimal_mark, punches, outcomes, to_string(bound));
+  const std::string name =
+      fmt::format("number {} {} {} {} {}", format.implied_places, format.decimal_mark,
+                  has_punches(format), outcomes, to_string(bound));
   const auto make = [&] {
     const Comparer comparer(format, bound);
-    const std::string_view alphabet =
-        punches ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
-    const auto expand = [&](const Comparer::Progress& at, auto go) {
-      for (const char c : alphabet) {
-        go(to_byte(c), comparer.after(at, c));
-        go(to_byte(c) + 1U, std::nullopt);
-      }
-      return (comparer.outcome(at) & outcomes) != 0;
-    };
-    return pattern::Automaton::explore(Comparer::Progress(), pattern::kMostEdges, expand);
+    return language_of<Comparer::Progress>(
+        format, [&](const auto& at, char c) { return comparer.after(at, c); },
+        [&](const auto& at) { return (comparer.outcome(at) & outcomes) != 0; });
   };
+  return claims.in(text, claims.languages.named(name, make), name);
+}
+
+Claim number_fits(Claims& claims, Variable text, const NumberFormat& format, std::uint32_t digits,
+                  std::uint32_t places) {
+  const auto implied = to_u32(format.implied_places);
+  // Before the mark: the digits from the first that is not 0, and the zeros at their end that may
+  // turn out to be implied places. After it: how many more digits may be other than 0.
+  using Progress = std::tuple<bool, std::uint32_t, std::uint32_t>;
+  const auto after = [&](const Progress& at, char c) -> std::optional<Progress> {
+    const auto [in_fraction, count, zeros] = at;
+    c = unpunched(c);
+    if (c == format.decimal_mark && !format.whole && !in_fraction)
+      return Progress(true, std::min(places, digits - count), 0);
+    if (!is_digit(c) || (c == '0' && count == 0)) return at;
+    if (count == (in_fraction ? 0 : digits + implied)) return std::nullopt;
+    if (in_fraction) return Progress(true, count - 1, 0);
+    return Progress(false, count + 1, c == '0' ? std::min(zeros + 1, implied) : 0);
+  };
+  const auto accepts = [&](const Progress& at) {
+    const auto [in_fraction, count, zeros] = at;
+    return in_fraction || count == 0 ||
+           (implied - zeros <= places && std::max(count, implied) - zeros <= digits);
+  };
+  const std::string name = fmt::format("digits {} {} {} {} {} {}", implied, format.whole,
+                                       format.decimal_mark, has_punches(format), digits, places);
+  const auto make = [&] { return language_of<Progress>(format, after, accepts); };
   return claims.in(text, claims.languages.named(name, make), name);
 }
 

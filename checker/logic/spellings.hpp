@@ -20,6 +20,11 @@ inline constexpr const char* kBooleanPattern = "[Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss
 [[nodiscard]] Claim number_compares(Claims& claims, Variable text, const NumberFormat& format,
                                     unsigned outcomes, const Decimal& bound);
 
+/// That a number has at most `digits` significant digits, and at most `places` of them after the
+/// point. It says nothing of a text that is no number.
+[[nodiscard]] Claim number_fits(Claims& claims, Variable text, const NumberFormat& format,
+                                std::uint32_t digits, std::uint32_t places);
+
 /// No format means ISO 8601.
 [[nodiscard]] Claim is_date(Claims& claims, Variable text, const std::optional<DateFormat>& format);
 

@@ -94,6 +94,14 @@ bool has_disputed_mark(const Reader& reader, const spec::Framing& framing, std::
           (has(theirs.escape) || has(framing.escape) || has_doubled_quote));
 }
 
+/// Whether a value has a quote or an escape of the reader's that the layout does not share.
+bool holds_foreign_mark(std::string_view text, const spec::Framing& layout, const spec::Framing& reader) {
+  const auto holds = [&](std::optional<char> ours, std::optional<char> theirs) {
+    return theirs && theirs != ours && text.find(*theirs) != std::string_view::npos;
+  };
+  return holds(layout.escape, reader.escape) || holds(layout.quote, reader.quote);
+}
+
 std::optional<Misread> compare(const Reader& reader, const Reading& reading, const Sighting& row,
                                const spec::Field& field, Wording* wording) {
   const spec::Column& column = *field.column;
@@ -112,12 +120,7 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
     });
   }
   if (result.kind != Kind::unverified && agrees(result, reading, field).value_or(true)) {
-    const auto holds = [&](std::optional<char> ours, std::optional<char> theirs) {
-      return theirs && theirs != ours && field.text.find(*theirs) != std::string_view::npos;
-    };
-    const spec::Framing& framing = row.spec.layouts[0].framing;
-    if (!reading.access.goes_through_csv() || !(holds(framing.escape, reader.framing.escape) ||
-                                                holds(framing.quote, reader.framing.quote)))
+    if (!reading.access.goes_through_csv() || !holds_foreign_mark(field.text, row.spec.layouts[0].framing, reader.framing))
       return std::nullopt;
     return say(codes::kEscapeMisread, Severity::warning, [&] {
       return Message(

@@ -66,6 +66,11 @@ const Step& reading_within(const Step& step) {
   return is_one_argument ? reading_within(*first) : step;
 }
 
+std::span<const Node> entries_at(const Node& table, std::string_view key) {
+  const Node* entry = table.find(key);
+  return entry != nullptr ? entry->entries() : std::span<const Node>();
+}
+
 }  // namespace
 
 void Reader::note_doubts(const Step& step, bool may_write) {
@@ -102,7 +107,7 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
   const Node& node = *spec.reader;
   node.allow_only({"csv_format", "columns", "values", "rows", "filter", "continue_on"});
   const Node* named = node.find("values");
-  for (const Node& value : named != nullptr ? named->entries() : std::span<const Node>())
+  for (const Node& value : entries_at(node, "values"))
     values.push_back(parse(value, named));
   if (const Node* entry = node.find("rows")) rows = parse(*entry, named);
   if (const Node* entry = node.find("filter")) filter = parse(*entry, named);
@@ -125,8 +130,7 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
   framing = format.framing();
   reads_csv = stated != nullptr || as_csv != nullptr;
 
-  const Node* columns = node.find("columns");
-  for (const Node& entries : columns != nullptr ? columns->entries() : std::span<const Node>()) {
+  for (const Node& entries : entries_at(node, "columns")) {
     for (const Node& entry : entries.entries()) {
       mistakes.attempt([&] {
         const spec::TableId table = spec.table_named(Node::of_text(entries.key, entries.key_place));

@@ -8,6 +8,7 @@
 #include "checks/unique.hpp"
 #include "plan/extracts.hpp"
 #include "plan/plan.hpp"
+#include "wsdl/derive.hpp"
 
 namespace flatproof::plan {
 namespace {
@@ -21,8 +22,15 @@ class Binder {
   Binder(const spec::Spec& spec, std::forward_list<spec::Rule>& implied)
       : spec_(spec), implied_(implied), extracts_(spec.overlay) {}
 
-  std::vector<Rule> run(const spec::Mistakes& mistakes) {
+  std::vector<Rule> run(const wsdl::Mapping* mapping, const spec::Mistakes& mistakes) {
     for (const spec::Rule& rule : spec_.rules) mistakes.attempt([&] { bind(rule); });
+    if (mapping != nullptr) {
+      const auto id_column = [&](const spec::Extract& each) { return extracts_.id_column(each); };
+      mistakes.attempt([&] {
+        for (spec::Rule& rule : wsdl::derive_rules(spec_, *mapping, id_column))
+          mistakes.attempt([&] { bind(implied_.emplace_front(std::move(rule))); });
+      });
+    }
     for (const spec::Extract& extract : spec_.extracts)
       mistakes.attempt([&] { extracts_.verify_if_unused(extract); });
     keep_types_in_force();
@@ -46,6 +54,7 @@ class Binder {
         (parameter->kind != spec::Node::Kind::text || !parameter->scalar.empty())) {
       parameter->fail(fmt::format("{} takes no parameter", check.code.name));
     }
+    if (source.columns.empty() && source.conversion) return bind_family(source, check, {});
     if (source.columns.empty() && check.subject != Subject::label) {
       throw Error(source.place, fmt::format("{} needs a `column`", check.code.name));
     }
@@ -93,6 +102,10 @@ class Binder {
 
     // A rule that says again what the layout says takes its place: one fault, one finding.
     const std::string identity = rule.test->identity();
+    if (source.is_derived() && !identity.empty()) {
+      Rule* known = find_same({table, columns[0]}, identity);
+      if (known != nullptr && known->severity == Severity::error) return *known;
+    }
     if (!identity.empty() && !source.when) {
       const auto [known, added] =
           by_identity_.try_emplace({{table, columns[0]}, identity}, rules_.size());
@@ -100,6 +113,15 @@ class Binder {
       if (!added) return rules_[known->second] = std::move(rule);
     }
     return rules_.emplace_back(std::move(rule));
+  }
+
+  Rule* find_same(ColumnKey column, const std::string& identity) {
+    for (const TableId table : {column.first, rows_table(spec_, column.first)}) {
+      const auto found = by_identity_.find({{table, column.second}, identity});
+      if (found != by_identity_.end()) return &rules_[found->second];
+    }
+    // Whatever is an integer is a decimal.
+    return identity == "number" ? find_same(column, "whole") : nullptr;
   }
 
   /// A value that cannot be read makes whatever is computed from it unknown, and an unknown passes.
@@ -130,14 +152,9 @@ class Binder {
       const Check& check = checks::check_for(implied);
       const std::string identity = check.bind({spec_, implied, table, {id}, extracts_})->identity();
 
-      auto existing = by_identity_.find({{table, id}, identity});
-      // Whatever is an integer is a decimal.
-      if (existing == by_identity_.end() && identity == "number") {
-        existing = by_identity_.find({{table, id}, "whole"});
-      }
-      (existing != by_identity_.end() ? rules_[existing->second]
-                                      : bind_one(implied, check, table, {id}))
-          .severity = Severity::error;
+      Rule* existing = find_same({table, id}, identity);
+      (existing != nullptr ? *existing : bind_one(implied, check, table, {id})).severity =
+          Severity::error;
     }
   }
 
@@ -160,9 +177,10 @@ class Binder {
 
 }  // namespace
 
-std::vector<Rule> bind_rules(const spec::Spec& spec, std::forward_list<spec::Rule>& implied,
+std::vector<Rule> bind_rules(const spec::Spec& spec, const wsdl::Mapping* mapping,
+                             std::forward_list<spec::Rule>& implied,
                              const spec::Mistakes& mistakes) {
-  return Binder(spec, implied).run(mistakes);
+  return Binder(spec, implied).run(mapping, mistakes);
 }
 
 }  // namespace flatproof::plan

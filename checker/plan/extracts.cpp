@@ -1,5 +1,7 @@
 #include "plan/extracts.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "checks/near_miss.hpp"
@@ -35,13 +37,8 @@ void require_sound(const spec::Extract& extract, const read::Batch& batch, const
 }
 
 /// Reads one column into `values`; with no `heading`, only sees that there are rows.
-void read_extract(const spec::Extract& extract, const spec::Overlay& overlay,
-                  const std::string* heading, TextSet& values) {
-  const std::optional<std::string> laid_over = overlay ? overlay(extract.path) : std::nullopt;
-  read::Document document(laid_over ? read::open_memory(*laid_over) : read::open_file(extract.path),
-                          extract.path, extract.framing);
-  if (const auto& problem = document.wrong_encoding())
-    refuse(extract, problem->line, problem->wording);
+void read_column(const spec::Extract& extract, read::Document& document, const std::string* heading,
+                 TextSet& values) {
   read::Header header;
   if (heading != nullptr)
     header = read_header(document, {.headings = {*heading}, .widths = {}, .is_extract = true});
@@ -77,9 +74,15 @@ void read_extract(const spec::Extract& extract, const spec::Overlay& overlay,
 }
 
 void read_or_blame(const spec::Extract& extract, const spec::Overlay& overlay,
-                   const std::string* heading, TextSet& values) {
+                   const std::function<void(read::Document&)>& read_part) {
   try {
-    read_extract(extract, overlay, heading, values);
+    const std::optional<std::string> laid_over = overlay ? overlay(extract.path) : std::nullopt;
+    read::Document document(
+        laid_over ? read::open_memory(*laid_over) : read::open_file(extract.path), extract.path,
+        extract.framing);
+    if (const auto& problem = document.wrong_encoding())
+      refuse(extract, problem->line, problem->wording);
+    read_part(document);
   } catch (const Error& error) {
     throw Error(extract.place, fmt::format("extract `{}`: {}", extract.name, error.what()),
                 error.help());
@@ -93,15 +96,35 @@ std::shared_ptr<const TextSet> ExtractFiles::values(const spec::Extract& extract
   auto& known = columns_[extract.name][to_lower(column.name())];
   if (!known) {
     auto values = std::make_shared<TextSet>();
-    read_or_blame(extract, overlay_, &column.name(), *values);
+    read_or_blame(extract, overlay_, [&](read::Document& document) {
+      read_column(extract, document, &column.name(), *values);
+    });
     known = std::move(values);
   }
   return known;
 }
 
+spec::Node ExtractFiles::id_column(const spec::Extract& extract) const {
+  if (extract.id_column) return *extract.id_column;
+  Names names;
+  read_or_blame(extract, overlay_, [&](read::Document& document) {
+    names = read_header(document, {.headings = {extract.id_type}, .widths = {}, .is_extract = true})
+                .names;
+  });
+  std::erase(names, "");
+  for (const std::string& usual : {extract.id_type, std::string("ID")}) {
+    if (std::ranges::any_of(names, [&](auto& name) { return equal_ignoring_case(name, usual); }))
+      return spec::Node::of_text(usual, extract.place);
+  }
+  return spec::Node::of_text(names.empty() ? extract.id_type : names[0], extract.place);
+}
+
 void ExtractFiles::verify_if_unused(const spec::Extract& extract) const {
   TextSet unused;
-  if (!columns_.contains(extract.name)) read_or_blame(extract, overlay_, nullptr, unused);
+  if (!columns_.contains(extract.name))
+    read_or_blame(extract, overlay_, [&](read::Document& document) {
+      read_column(extract, document, nullptr, unused);
+    });
 }
 
 }  // namespace flatproof::plan

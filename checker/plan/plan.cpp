@@ -96,6 +96,7 @@ void for_each_node_of(const Rule& rule, const std::function<void(const spec::Exp
   };
   if (rule.condition != nullptr) for_each_node(*rule.condition, with_aggregates);
   if (rule.when()) for_each_node(*rule.when(), with_aggregates);
+  if (const auto& conversion = rule.source->conversion) for_each_node(conversion->value, visit);
 }
 
 std::span<const ColumnId> key_columns(const spec::Spec& spec, TableId table) {
@@ -117,9 +118,10 @@ bool reads_only_its_row(const Rule& rule) {
 std::string mention(const Rule& rule, const std::string& file) {
   const Place& place = rule.source->place;
   const std::string& id = rule.source->id;
-  const std::string name = rule.source->from_layout && !id.empty()
-                               ? "`" + id.substr(id.rfind('.') + 1) + "`"
-                               : std::string(rule.code->name);
+  const std::string name =
+      rule.source->from_layout && !id.empty()
+          ? "`" + id.substr(id.rfind('.') + 1) + "`"
+          : (rule.source->is_derived() ? "the mapping's " : "") + std::string(rule.code->name);
   return place.file == file ? fmt::format("{} on line {}", name, place.line)
                             : fmt::format("{} at {}:{}", name, place.file, place.line);
 }
@@ -133,7 +135,8 @@ Plan disguised(const Plan& plan) {
 
 Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
     : spec(std::move(loaded)),
-      rules(bind_rules(spec, implied_rules, mistakes)),
+      mapping(wsdl::read_mapping(spec, mistakes)),
+      rules(bind_rules(spec, mapping.get(), implied_rules, mistakes)),
       layouts(spec.layouts.size()) {
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     TablePlan& table = tables.emplace_back();
@@ -154,6 +157,8 @@ Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
     note_use_in_diagnosis(*this, rule);
     if (rule.condition != nullptr) note_needs(*this, *rule.condition, rule.table);
     if (rule.when()) note_needs(*this, *rule.when(), rule.table);
+    if (const auto& conversion = rule.source->conversion)
+      note_needs(*this, conversion->value, rule.table);
     if (rule.timing == Timing::record) {
       record_rules.push_back(id);
     } else if (rule.timing == Timing::key) {

@@ -10,6 +10,7 @@
 #include "checks/check.hpp"
 #include "orchestrate/reader.hpp"
 #include "spec/spec.hpp"
+#include "wsdl/mapping.hpp"
 
 namespace flatproof::plan {
 
@@ -94,6 +95,7 @@ class Plan {
   ~Plan() = default;
 
   spec::Spec spec;
+  std::unique_ptr<const wsdl::Mapping> mapping;  // null with no `[workday]`
   std::forward_list<spec::Rule> implied_rules;
   std::vector<Rule> rules;
   std::vector<TablePlan> tables;
@@ -123,11 +125,13 @@ class Plan {
 /// `file`.
 [[nodiscard]] std::string mention(const Rule& rule, const std::string& file = {});
 
-/// Calls `visit` on every node of a rule's condition and its `when`, and of their aggregates.
+/// Calls `visit` on every node of a rule's condition, its `when` and what it converts, and of their
+/// aggregates.
 void for_each_node_of(const Rule& rule, const std::function<void(const spec::Expression&)>& visit);
 
-/// Binds the spec's rules, and adds to `implied` the type checks that their arithmetic relies on.
-[[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec,
+/// Binds the spec's rules. Adds to `implied` those that follow from the mapping, if there is one,
+/// and the type checks that arithmetic relies on.
+[[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec, const wsdl::Mapping* mapping,
                                            std::forward_list<spec::Rule>& implied,
                                            const spec::Mistakes& mistakes);
 

@@ -51,6 +51,10 @@ TableId add_table(Draft& draft, Table table, const Node& node);
                                  std::optional<std::uint32_t> next_offset,
                                  const Mistakes& mistakes);
 
+/// What is sent once for a grouped record must be the same in all its rows, so the columns that
+/// `[workday]` maps on its root join its `columns`.
+void share_mapped_columns(Node& record, const Node& workday, const Spec& spec);
+
 /// Adds the tables that `[record]` brings: a grouped root, JSON rows, files of child rows.
 void add_record_tables(Draft& draft, const Node& record);
 

@@ -11,13 +11,7 @@ void add_extracts(Spec& spec, const Node& document, const Mistakes& mistakes) {
   const Node* extracts = document.find("extracts");
   if (extracts == nullptr) return;
   for (const Node& node : extracts->entries()) {
-    node.allow_only(
-        {"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines", "comment"});
-    const Node& file = node.get("file");
-    Extract extract{node.key, file.path(), file.place,
-                    read_framing(node, Format::delimited, mistakes)};
-    extract.framing.header_row = true;
-    extract.framing.allows_extra_columns = true;
+    Extract extract = read_extract(node, {}, mistakes);
     std::erase_if(spec.extracts, [&](const Extract& other) { return other.name == extract.name; });
     spec.files.push_back(extract.path);
     spec.extracts.push_back(std::move(extract));
@@ -58,14 +52,31 @@ void note_sensitive_layouts(Spec& spec) {
 
 }  // namespace
 
+Extract read_extract(const Node& node, std::string id_type, const Mistakes& mistakes) {
+  node.allow_only({"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines",
+                   "comment", "id_type", "column"});
+  const Node& file = node.get("file");
+  Extract extract{node.key, file.path(), file.place,
+                  read_framing(node, Format::delimited, mistakes), std::move(id_type)};
+  if (const Node* type = node.find("id_type")) extract.id_type = type->name();
+  if (const Node* column = node.find("column")) {
+    if (extract.id_type.empty())
+      column->fail("`column` names the column of IDs, and needs `id_type`");
+    extract.id_column = *column;
+  }
+  extract.framing.header_row = true;
+  extract.framing.allows_extra_columns = true;
+  return extract;
+}
+
 Spec load(const std::string& path, const Loading& loading) {
   const Mistakes& mistakes = loading.mistakes;
   const Node top = read_document(path, loading.overlay);
   const Node* layout = top.find("layout");
   if (layout != nullptr)
     mistakes.attempt([&] {
-      top.allow_only(
-          {"version", "extends", "layout", "record", "extracts", "rule", "allow", "reader"});
+      top.allow_only({"version", "extends", "layout", "record", "extracts", "rule", "allow",
+                      "reader", "workday"});
     });
 
   Draft draft;
@@ -78,9 +89,12 @@ Spec load(const std::string& path, const Loading& loading) {
   if (draft.lacks_columns) throw Unfinished();
 
   std::optional<Node> record;
+  std::optional<Node>& workday = spec.workday;
   for (const Node* document : {&std::as_const(draft.documents[0]), &top}) {
     if (const Node* node = document->find("record")) record = *node;
+    if (const Node* node = document->find("workday")) workday = *node;
   }
+  if (record && workday) share_mapped_columns(*record, *workday, spec);
   if (record) add_record_tables(draft, *record);
   if (draft.lacks_columns) throw Unfinished();
   note_sensitive_layouts(spec);
@@ -101,6 +115,8 @@ Spec load(const std::string& path, const Loading& loading) {
       mistakes.attempt([&] { add_allowance(spec, allow); });
     if (const Node* reader = document.find("reader")) spec.reader = *reader;
   }
+  if (workday && workday->find("wsdl") != nullptr)
+    spec.files.push_back(workday->get("wsdl").path());
   return std::move(spec);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "spec/draft.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::spec {
 namespace {
@@ -96,6 +97,31 @@ void make_nested_records(const Spec& spec, Structure& structure, TableId root) {
 }
 
 }  // namespace
+
+void share_mapped_columns(Node& record, const Node& workday, const Spec& spec) {
+  if (record.find("grouped_from") == nullptr) return;
+  const Table& lines = spec.table(placed_table_named(spec, record.get("grouped_from")));
+  Node shared{.kind = Node::Kind::list, .key = "columns"};
+  const auto share = [&](const Node& name) {
+    if (std::ranges::none_of(shared.items, [&](const Node& each) {
+          return equal_ignoring_case(each.name(), name.name());
+        }))
+      shared.items.push_back(name);
+  };
+  std::ranges::for_each(record.list_at("columns"), share);
+  for (const Node& map : workday.list_at("map")) {
+    const Node* table = map.find("table");
+    if (table != nullptr && !equal_ignoring_case(table->name(), record.get("table").name()))
+      continue;
+    for (const Node& field : map.list_at("fields")) {
+      for (const char* key : {"column", "references", "parent_column"}) {
+        const Node* name = field.find(key);
+        if (name != nullptr && lines.find_column(name->name())) share(*name);
+      }
+    }
+  }
+  record.set(std::move(shared));
+}
 
 void add_record_tables(Draft& draft, const Node& record) {
   record.allow_only({"table", "key", "grouped_from", "columns", "child"});

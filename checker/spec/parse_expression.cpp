@@ -258,8 +258,12 @@ class Parser {
 
 }  // namespace
 
+Expression parse_expression(const Node& source, const Spec& spec, TableId table) {
+  return Parser(source, spec, table).whole();
+}
+
 Expression parse_expression(const Node& source, Type type, const Spec& spec, TableId table) {
-  Expression expression = Parser(source, spec, table).whole();
+  Expression expression = parse_expression(source, spec, table);
   require_type(expression, type, source);
   return expression;
 }

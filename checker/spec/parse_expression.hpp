@@ -11,4 +11,7 @@ namespace flatproof::spec {
 [[nodiscard]] Expression parse_expression(const Node& source, Type type, const Spec& spec,
                                           TableId table);
 
+/// The same, of whatever type it turns out to be.
+[[nodiscard]] Expression parse_expression(const Node& source, const Spec& spec, TableId table);
+
 }  // namespace flatproof::spec

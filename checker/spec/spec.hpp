@@ -101,7 +101,11 @@ struct Extract {
   std::string path;
   Place place;
   Framing framing;
+  std::string id_type{};            // of the Workday references that it lists
+  std::optional<Node> id_column{};  // that holds their IDs
 };
+
+struct Conversion;
 
 /// A rule as it is written. Its check decides what `columns` and `parameter` mean.
 struct Rule {
@@ -122,6 +126,12 @@ struct Rule {
   bool from_layout = false;
   std::optional<Expression> expected;
   bool may_be_blank = false;
+
+  // A rule that the Workday mapping implies. No `[[rule]]` can change one.
+  std::string reason;                            // never empty
+  std::shared_ptr<const Conversion> conversion;  // it judges what is sent, and not a field's text
+
+  [[nodiscard]] bool is_derived() const { return !reason.empty(); }
 };
 
 /// An `[[allow]]`: a finding of `lint` or `fuzz` that the spec's author has weighed.
@@ -141,6 +151,7 @@ struct Spec {
   std::vector<Rule> rules;
   std::vector<Allowance> allowances;
   std::optional<Node> reader;
+  std::optional<Node> workday;
   Names files;  // all that it was read from or will read
   Overlay overlay;
   bool disguises_extracts = false;  // see `plan::disguised`
@@ -168,6 +179,10 @@ struct Spec {
 /// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake that
 /// `loading` does not keep, or that leaves no layout to go on with.
 [[nodiscard]] Spec load(const std::string& path, const Loading& loading = {});
+
+/// An entry of `[extracts]`. `id_type` stands unless it states its own.
+[[nodiscard]] Extract read_extract(const Node& node, std::string id_type,
+                                   const Mistakes& mistakes = {});
 
 [[nodiscard]] bool is_builtin(std::string_view path);
 

@@ -53,12 +53,14 @@ struct Finding {
   std::uint64_t row = 0;  // among the rows of its table
   std::string column;
   std::optional<Datum> record;
+  std::optional<std::uint64_t> record_number;  // from 0, in its load
   std::optional<Datum> value;
   std::optional<Excerpt> excerpt;
   std::optional<Datum> example;  // made-up data that shows the problem
   std::string fix;               // text to put in the spec
   std::string rule;              // the id that the spec gives it
   Place spec;
+  std::string_view category;  // of `send`: who found it
 };
 
 /// Complete counts, whatever a report chose to list.

@@ -64,7 +64,7 @@ Sandbox::~Sandbox() {
 Outcome run(const std::vector<std::string>& arguments) {
   Capture out;
   Capture err;
-  const cli::Exit status = cli::run(arguments, {out, err});
+  const cli::Exit status = cli::run(arguments, {out, err}, &cli::kDelivery);
   return {static_cast<int>(status), out.text, err.text};
 }
 

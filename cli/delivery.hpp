@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+// The commands that need HTTP, TLS or SQLite. Loading those libraries takes as long as checking a
+// megabyte does, so they live in a second program, to which `flatproof` hands these commands over.
+namespace flatproof::cli {
+
+struct Destination {
+  bool is_mock = false;
+  std::string tenant;
+  std::string endpoint;
+  double seconds = 300;
+};
+
+struct SendOptions {
+  Destination to;
+  std::string ledger;
+  unsigned calls = 4;
+  bool verifies = false;
+  std::string results;
+  Names waiting;
+  Names saved;
+  Names not_saved;
+};
+
+struct MockOptions {
+  Names wsdl_files;
+  int port = 0;
+  std::string tenant;
+};
+
+struct Delivery {
+  Exit (*send)(const Job& job, const SendOptions& options, const Console& console);
+  Exit (*mock)(const MockOptions& options, const Console& console);
+  Exit (*fetch)(const Job& job, const Destination& from, const Console& console);
+  Exit (*history)(const Job& job, const std::string& ledger, const Console& console);
+};
+
+/// Only the second program links this.
+extern const Delivery kDelivery;
+
+/// Replaces this process with the second program. Throws `Error` if that is not beside this one.
+[[noreturn]] void hand_over(Names arguments);
+
+}  // namespace flatproof::cli

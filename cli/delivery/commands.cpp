@@ -1,0 +1,7 @@
+#include "cli/delivery/commands.hpp"
+
+namespace flatproof::cli {
+
+const Delivery kDelivery{send, serve_mock, fetch, history};
+
+}  // namespace flatproof::cli
