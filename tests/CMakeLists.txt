@@ -5,7 +5,7 @@ add_executable(flatproof_tests ${sources})
 target_include_directories(flatproof_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(flatproof_tests PRIVATE flatproof_delivery Catch2::Catch2 rapidcheck PkgConfig::hwy
-                      PkgConfig::re2 nlohmann_json::nlohmann_json)
+                      PkgConfig::re2 PkgConfig::httplib OpenSSL::SSL nlohmann_json::nlohmann_json)
 # The tests' own code is not worth the optimiser's time.
 target_compile_options(flatproof_tests PRIVATE -O0)
 add_dependencies(flatproof_tests flatproof)

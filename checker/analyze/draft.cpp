@@ -107,6 +107,7 @@ class Drafter {
     if (column && !used_.emplace(table, *column).second) column.reset();
     std::string note = element.type->value ? describe(*element.type->value)
                                            : listed(element.type->id_types(), "or");
+    if (!element.type->id_types("parent_type").empty()) note += "; parent_type and parent_id";
     if (element.choice != 0) note = "one of a choice; " + note;
     if (element.is_required && is_in_force) note = "REQUIRED; " + note;
     return fmt::format(
@@ -114,6 +115,23 @@ class Drafter {
         toml_string(column ? spec_.table(table).columns[*column].name : ""),
         element.type->value ? "" : ", id_type = " + toml_string(likely_id_type(element)),
         printable(note));
+  }
+
+  /// A column that is named like an ID type of a list of references, as a worktag's is.
+  std::string worktag_lines(TableId table, const Element& element, const std::string& path) {
+    std::string text;
+    const Names& types = element.type->id_types();
+    const auto& columns = spec_.table(table).columns;
+    for (ColumnId id = 0; id < columns.size() && element.name == "Worktags_Reference"; ++id) {
+      const auto type = std::ranges::find(types, stem_of(columns[id].name), stem_of);
+      const bool is_of_root = table != root_ && spec_.shares_rows(table, root_) &&
+                              spec_.table(root_).find_column(columns[id].name);
+      if (type != types.end() && !columns[id].absent && !is_of_root &&
+          used_.emplace(table, id).second)
+        text += fmt::format("  {{ to = {}, column = {}, id_type = {} }},\n", toml_string(path),
+                            toml_string(columns[id].name), toml_string(*type));
+    }
+    return text;
   }
 
   /// `optional` counts the groups on the way that need not be there.
@@ -126,6 +144,7 @@ class Drafter {
       if (is_elsewhere(element)) continue;
       if (!element.type->is_group()) {
         text += field_line(table, element, path, optional == 0);
+        if (optional == 0) text += worktag_lines(table, element, path);
       } else if (inside <= kDeepestOptional && depth < kDeepest) {
         text += fields_of(table, element, path + "/", inside, depth + 1);
       } else {

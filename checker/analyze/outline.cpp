@@ -88,6 +88,7 @@ std::string rules_of(const plan::Plan& plan, TableId id) {
                                : to_string(source.expected->number));
     if (!source.when_source.empty())
       demand += (demand.empty() ? "when " : " when ") + source.when_source;
+    if (source.conversion && demand.empty()) demand = describe(source.conversion->target);
     if (source.is_derived())
       demand += fmt::format("{}({})", demand.empty() ? "" : " ", source.reason);
     rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")),

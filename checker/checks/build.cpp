@@ -25,7 +25,8 @@ class Build : public ConvertedTest {
     const auto numbers = rows.numbers(*column_, format_);
     const auto cells = rows.filled(*column_);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-      if (numbers[i].state != Decimal::State::unknown && !target().holds(numbers[i]))
+      if (numbers[i].state != Decimal::State::unknown &&
+          (cells[i].size > spec::kLongestNumber || !target().holds(numbers[i])))
         failures.push_back(cells[i].row);
     }
   }
@@ -61,7 +62,8 @@ class Build : public ConvertedTest {
     constexpr unsigned kAtLeast = spec::Expression::kEqual | spec::Expression::kGreater;
     const logic::Claim is_number = claims.matches(text, logic::number_pattern(format_));
     const logic::Claim fits = claims.all(
-        {is_number, number_fits(claims, text, format_, target().digits, target().places),
+        {is_number, claims.length(text, {0, spec::kLongestNumber}),
+         number_fits(claims, text, format_, target().digits, target().places),
          target().least ? number_compares(claims, text, format_, kAtLeast, *target().least)
                         : claims.yes()});
     return claims.any({fits, claims.negation(is_number)});

@@ -76,8 +76,7 @@ std::vector<Step> steps_of(const std::string& xpath) {
   for (const absl::string_view written : absl::StrSplit(xpath, '/', absl::SkipWhitespace())) {
     const std::pair<std::string, std::string> parts =
         absl::StrSplit(written, absl::ByAnyChar("[]"));
-    Step& step = steps.emplace_back(
-        Step{parts.first.substr(parts.first.find_last_of(":@") + 1)});
+    Step& step = steps.emplace_back(Step{parts.first.substr(parts.first.find_last_of(":@") + 1)});
     if (!absl::SimpleAtoi(parts.second, &step.index)) step.index = 1;
   }
   if (!steps.empty()) steps.erase(steps.begin());

@@ -122,6 +122,7 @@ Names uncompared(const wsdl::Mapping& mapping, const Names& unkept) {
   note_uncompared(
       *std::ranges::find(mapping.request.parts, mapping.resource.data, &wsdl::Part::element),
       mapping.resource.finder->data->type, unkept, names);
+  std::erase(names, mapping.resource.id_path);  // It is what the record is found by.
   return names;
 }
 

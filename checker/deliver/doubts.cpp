@@ -63,6 +63,7 @@ void look_up(Desk& desk, const Parcels& doubtful) {
     Attempt& last = *asked[i]->last;
     last.outcome = outcome_of(desk, *asked[i], found.held[i]);
     last.note = "read back";
+    asked[i]->was_absent = !found.held[i];
     if (last.outcome != Outcome::not_saved) last.workday_id = found.held[i]->workday_id;
   }
   desk.ledger.update(last_attempts_of(asked));

@@ -20,7 +20,8 @@ constexpr Database::Format kFormat{"ledger", 0x46504C47, 1, R"(
     file TEXT NOT NULL, time TEXT NOT NULL, content TEXT NOT NULL, sent_as TEXT NOT NULL,
     outcome TEXT NOT NULL, workday_id TEXT NOT NULL, process TEXT NOT NULL,
     position INTEGER NOT NULL, note TEXT NOT NULL);
-  CREATE INDEX attempt_by_key ON attempt (key))"};
+  CREATE INDEX attempt_by_key ON attempt (key);
+  CREATE INDEX attempt_by_own_id ON attempt (sent_as) WHERE sent_as != key)"};
 
 constexpr std::array<std::string_view, 6> kOutcomes{"unanswered", "succeeded", "rejected",
                                                     "error",      "critical",  "not_saved"};
@@ -74,6 +75,15 @@ std::optional<Attempt> Ledger::latest(const std::string& kind, const std::string
   auto rows = database_.query("SELECT * FROM attempt WHERE key = ? AND kind = ? ORDER BY id DESC",
                               {key, kind});
   return rows.next() ? std::optional(attempt_in(rows)) : std::nullopt;
+}
+
+std::optional<std::string> Ledger::other_holder(const Attempt& attempt) {
+  const std::lock_guard lock(mutex_);
+  auto rows = database_.query(
+      "SELECT label FROM attempt WHERE sent_as = ?1 AND sent_as != key AND key != ?2 AND kind = ?3 "
+      "AND outcome NOT IN ('rejected', 'not_saved')",
+      {attempt.sent_as, attempt.key, attempt.kind});
+  return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
 }
 
 void Ledger::intend(std::span<Attempt* const> attempts) {

@@ -60,6 +60,9 @@ class Ledger {
 
   [[nodiscard]] std::optional<Attempt> latest(const std::string& kind, const std::string& key);
 
+  /// The label of another record that has, or may have, been saved under the same ID.
+  [[nodiscard]] std::optional<std::string> other_holder(const Attempt& attempt);
+
   /// On the disk when this returns, so that no call is made that the ledger could forget.
   void intend(std::span<Attempt* const> attempts);
 

@@ -46,13 +46,10 @@ void Outcomes::report(const engine::RowView& view, std::uint64_t record, const P
   finding.kind = kind.id;
   finding.wording = problem.wording;
   finding.spec = origin.part != nullptr ? origin.part->place : mapping.place;
-  const wsdl::Source* source = origin.source ? &mapping.sources[*origin.source] : nullptr;
-  const spec::Expression* input =
-      source != nullptr ? sole_input(source->conversion->value) : nullptr;
   const engine::Locator locator(view, sink_.wants_excerpts());
-  if (input != nullptr && input->op == spec::Expression::Op::column &&
-      input->column.reach == spec::Reach::own) {
-    locator.at_column(finding, input->column.column);
+  if (const auto column = origin.source ? mapping.sources[*origin.source].conversion->sole_column()
+                                        : std::nullopt) {
+    locator.at_column(finding, *column);
   } else {
     locator.at_row(finding);
   }

@@ -22,6 +22,7 @@ struct Parcel {
   Attempt attempt;              // of this run
   std::optional<Attempt> last;  // in the ledger before it
   Result* result;
+  bool was_absent = false;  // when its last attempt was read back
 
   /// The ID under which it was, or would be, created with this content; empty if there is none.
   /// Where the mapping gives none, one is made up, so that the record can be found again.
@@ -65,7 +66,7 @@ void settle_by_hand(Desk& desk, Parcel& parcel);
 void settle_doubts(Desk& desk, const Parcels& parcels);
 
 /// Makes one call for all these, and as many more as it takes to give each its own answer. Returns
-/// those that the server has asked to see again, and that must be settled first.
+/// those that are in doubt, and worth settling and sending again now.
 [[nodiscard]] Parcels submit(Desk& desk, const Parcels& parcels);
 
 /// Sees an import through, from the answer to its call.

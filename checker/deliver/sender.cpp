@@ -12,6 +12,8 @@
 #include <future>
 #include <map>
 
+#include <absl/container/flat_hash_map.h>
+
 #include "checks/codes.hpp"
 #include "checks/send_codes.hpp"
 #include "deliver/parcel.hpp"
@@ -52,6 +54,33 @@ bool is_due(Parcel& parcel, bool was_in_doubt) {
   return false;
 }
 
+/// With no `Add_Only`, a second record with an ID would silently replace the first.
+void hold_for_taken_id(Result& result, const Origin& origin, const std::string& holder) {
+  result.fate = Fate::waiting;
+  result.problems.push_back(
+      {&codes::kDuplicate,
+       {Message("this record has the same ID in Workday as `{}`", Datum(holder, false)),
+        Message("give each record an ID of its own")},
+       origin});
+}
+
+bool has_free_id(Desk& desk, Parcel& parcel) {
+  if (parcel.request.stated_id().empty() || parcel.request.stated_reference()) return true;
+  const auto holder = desk.ledger.other_holder(parcel.attempt);
+  if (holder)
+    hold_for_taken_id(
+        *parcel.result,
+        parcel.request.origin(*parcel.request.data()->find(desk.mapping.resource.id_path)),
+        *holder);
+  return !holder;
+}
+
+/// The part that gives each object its ID, where that is worked out and so has no UNIQUE rule.
+const wsdl::Part* computed_id(const wsdl::Mapping& mapping) {
+  const wsdl::Part* part = mapping.id_part();
+  return part != nullptr && !mapping.sources[*part->source].conversion->column() ? part : nullptr;
+}
+
 /// Records share a call only if all that is around their own data is the same.
 std::vector<Parcels> calls_for(const wsdl::Mapping& mapping, const Parcels& due) {
   std::vector<Parcels> calls;
@@ -84,7 +113,8 @@ Parcels deliver(Desk& desk, const Parcels& parcels) {
   settle_doubts(desk, parcels);
   Parcels due;
   for (std::size_t i = 0; i < parcels.size(); ++i) {
-    if (is_due(*parcels[i], was_in_doubt[i])) due.push_back(parcels[i]);
+    if (is_due(*parcels[i], was_in_doubt[i]) && has_free_id(desk, *parcels[i]))
+      due.push_back(parcels[i]);
   }
   if (desk.session.is_stopped()) return {};
   if (desk.mapping.can_read_back() &&
@@ -130,13 +160,27 @@ class Sender {
   }
 
  private:
+  /// Here records still come in order, so it is always the later one that waits.
+  bool repeats_id(const StagedRecord& record) {
+    const StagedRow& root = record.rows[0];
+    for (const auto& [source, id] : root.values) {
+      if (computed_id_ == nullptr || source != computed_id_->source) continue;
+      const auto [holder, is_first] = holders_.try_emplace(id, record.label);
+      if (!is_first)
+        hold_for_taken_id(results_[record.number], {root.number, computed_id_, source},
+                          holder->second);
+      return !is_first;
+    }
+    return false;
+  }
+
   std::vector<StagedRecord> next_stretch() {
     const std::lock_guard lock(mutex_);
     std::vector<StagedRecord> records;
     for (std::size_t bytes = 0; records.size() < stretch_ && bytes < kMostStretchBytes;) {
       std::optional<StagedRecord> record = cursor_.next();
       if (!record) break;
-      if (load_.verdicts.waits(record->number)) continue;
+      if (load_.verdicts.waits(record->number) || repeats_id(*record)) continue;
       bytes += record->bytes;
       records.push_back(std::move(*record));
     }
@@ -179,6 +223,8 @@ class Sender {
   Staging::Cursor cursor_;
   std::vector<Result> results_;
   std::uint64_t stretch_;
+  const wsdl::Part* computed_id_ = computed_id(mapping_);
+  absl::flat_hash_map<std::string, std::string> holders_;  // labels, by such an ID
 };
 
 }  // namespace

@@ -95,7 +95,8 @@ bool has_disputed_mark(const Reader& reader, const spec::Framing& framing, std::
 }
 
 /// Whether a value has a quote or an escape of the reader's that the layout does not share.
-bool holds_foreign_mark(std::string_view text, const spec::Framing& layout, const spec::Framing& reader) {
+bool holds_foreign_mark(std::string_view text, const spec::Framing& layout,
+                        const spec::Framing& reader) {
   const auto holds = [&](std::optional<char> ours, std::optional<char> theirs) {
     return theirs && theirs != ours && text.find(*theirs) != std::string_view::npos;
   };
@@ -120,7 +121,8 @@ std::optional<Misread> compare(const Reader& reader, const Reading& reading, con
     });
   }
   if (result.kind != Kind::unverified && agrees(result, reading, field).value_or(true)) {
-    if (!reading.access.goes_through_csv() || !holds_foreign_mark(field.text, row.spec.layouts[0].framing, reader.framing))
+    if (!reading.access.goes_through_csv() ||
+        !holds_foreign_mark(field.text, row.spec.layouts[0].framing, reader.framing))
       return std::nullopt;
     return say(codes::kEscapeMisread, Severity::warning, [&] {
       return Message(

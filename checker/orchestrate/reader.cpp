@@ -107,8 +107,7 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
   const Node& node = *spec.reader;
   node.allow_only({"csv_format", "columns", "values", "rows", "filter", "continue_on"});
   const Node* named = node.find("values");
-  for (const Node& value : entries_at(node, "values"))
-    values.push_back(parse(value, named));
+  for (const Node& value : entries_at(node, "values")) values.push_back(parse(value, named));
   if (const Node* entry = node.find("rows")) rows = parse(*entry, named);
   if (const Node* entry = node.find("filter")) filter = parse(*entry, named);
   if (const Node* entry = node.find("continue_on")) {

@@ -130,8 +130,14 @@ std::string describe(const Target& target) {
 }
 
 std::optional<ColumnId> Conversion::column() const {
-  const bool is_own = value.op == Expression::Op::column && value.column.reach == Reach::own;
-  return is_own ? std::optional(value.column.column) : std::nullopt;
+  return value.op == Expression::Op::column ? sole_column() : std::nullopt;
+}
+
+std::optional<ColumnId> Conversion::sole_column() const {
+  const Expression* input = sole_input(value);
+  const bool is_own =
+      input != nullptr && input->op == Expression::Op::column && input->column.reach == Reach::own;
+  return is_own ? std::optional(input->column.column) : std::nullopt;
 }
 
 Converted convert(const Conversion& conversion, const Scope& row, Scratch& scratch) {
@@ -148,6 +154,9 @@ Converted convert(const Conversion& conversion, const Scope& row, Scratch& scrat
 
   if (source.op == Expression::Op::column && !target.takes_text()) {
     const Field field = row.field(source.column);
+    if (target.kind == Kind::decimal && field.text.size() > kLongestNumber)
+      return misfit(
+          target, parse_number(field.text, field.column->number).state != Decimal::State::unknown);
     return from_spelling(field.text, field.column->number,
                          conversion.date ? conversion.date : field.column->date, target);
   }

@@ -35,6 +35,10 @@ struct Target {
 /// "a decimal of at most 26 digits, 6 after the point"
 [[nodiscard]] std::string describe(const Target& target);
 
+/// A field that is longer may overflow before its zeros can be dropped, so it is never sent as a
+/// number.
+inline constexpr std::uint32_t kLongestNumber = 38;
+
 struct Conversion {
   Expression value;
   std::optional<Expression> when{};
@@ -47,6 +51,9 @@ struct Conversion {
 
   /// The column that it sends, unless it computes something or reads another row.
   [[nodiscard]] std::optional<ColumnId> column() const;
+
+  /// The column of its own row that is all that it reads, if there is such.
+  [[nodiscard]] std::optional<ColumnId> sole_column() const;
 };
 
 struct Converted {

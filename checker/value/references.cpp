@@ -23,6 +23,8 @@ References json_references(std::string_view text) {
       references.push_back({member.key, member.text});
     }
   }
+  std::erase_if(references,
+                [](const Reference& each) { return each.type.empty() && each.id.empty(); });
   const auto half = [](const Reference& each) { return each.type.empty() && !each.id.empty(); };
   return std::ranges::any_of(references, half) ? References() : references;
 }

@@ -36,6 +36,14 @@ Node table_of(std::initializer_list<std::pair<const char*, Node>> entries) {
   return table;
 }
 
+bool is_never_blank(const spec::Expression& value) {
+  using Op = spec::Expression::Op;
+  if (value.op == Op::choose)
+    return is_never_blank(value.operands[1]) && is_never_blank(value.operands[2]);
+  if (value.op == Op::coalesce) return is_never_blank(value.operands[1]);
+  return value.op == Op::literal && (value.type != spec::Type::text || !is_blank(value.text));
+}
+
 std::string names_of(const Parts& parts) {
   Names names;
   for (const Part* part : parts) {
@@ -51,14 +59,11 @@ class Deriver {
 
   std::vector<spec::Rule> run() {
     visit(mapping_.request, {});
-    const Resource& resource = mapping_.resource;
-    for_each_part(mapping_.request, [&](const Part& part, const std::string& path) {
+    for_each_part(mapping_.request, [&](const Part& part, const std::string& /*path*/) {
       if (part.source) add_value_rules(part, *part.source, part.id_type);
       if (part.parent_id) add_value_rules(part, *part.parent_id, part.parent_type);
-      if (part.source && resource.data != nullptr &&
-          path == resource.data->name + "/" + resource.id_path)
-        add_id_rule(part);
     });
+    if (const Part* id = mapping_.id_part()) add_id_rule(*id);
     return std::move(rules_);
   }
 
@@ -78,7 +83,7 @@ class Deriver {
                     demand.parameter ? spelled(*demand.parameter) : "",
                     demand.conversion ? describe(demand.conversion->target) : "");
     const bool is_plain =
-        !demand.conversion || (!demand.column.empty() && demand.conversion->id_types.empty());
+        !demand.conversion || (demand.conversion->column() && demand.conversion->id_types.empty());
     if (is_plain && !said_.insert(sameness).second) return;
     spec::Rule& rule = rules_.emplace_back();
     rule.id = "workday." + part.element->name;
@@ -104,12 +109,18 @@ class Deriver {
     return id ? spec_.table(source.table).columns[*id].name : "";
   }
 
+  /// The column to blame for a value, even one that is worked out from it.
+  [[nodiscard]] std::string label_of(const Source& source) const {
+    const auto id = source.conversion->sole_column();
+    return id ? spec_.table(source.table).columns[*id].name : "";
+  }
+
   // Which elements are there.
 
   [[nodiscard]] Condition is_filled(const Source& source) const {
-    const bool is_literal = source.conversion->value.op == spec::Expression::Op::literal &&
-                            !is_blank(source.conversion->value.text);
-    const Condition filled = is_literal ? "true" : fmt::format("filled({})", source.spelling);
+    const Condition filled = is_never_blank(source.conversion->value)
+                                 ? "true"
+                                 : fmt::format("filled({})", source.spelling);
     return source.when_source.empty()
                ? filled
                : fmt::format("if({}, {}, false)", source.when_source, filled);
@@ -150,7 +161,9 @@ class Deriver {
       const bool is_grouped_from = part->is_per_row &&
                                    spec_.table(table).origin == spec::Origin::grouped &&
                                    spec_.table(table).host == part->table;
-      if (conditions.back().empty() || conditions.back() == context || is_grouped_from) return;
+      if (conditions.back().empty() || conditions.back() == "true" ||
+          conditions.back() == context || is_grouped_from)
+        return;
     }
     const Part& first = *parts[0];
     const std::string reason = "the WSDL requires " + names_of(parts);
@@ -231,10 +244,7 @@ class Deriver {
     const spec::Conversion& conversion = *source.conversion;
     const spec::Target& target = conversion.target;
     const std::string column = column_of(source);
-    const std::string reason =
-        conversion.id_types.empty()
-            ? fmt::format("{} takes {}", part.element->name, describe(target))
-            : part.element->name + " takes references";
+    const std::string reason = fmt::format("{} takes {}", part.element->name, describe(target));
     const auto demand = [&](const char* check, Node parameter) {
       add(part, source.table, {check, column, std::move(parameter), source.when_source}, reason);
     };
@@ -257,11 +267,11 @@ class Deriver {
     if (!source.constant && (column.empty() || conversion.when || can_fail(rest, is_text)))
       add(part, source.table,
           {"BUILD",
-           column,
+           label_of(source),
            {},
            source.when_source,
            std::make_shared<const spec::Conversion>(std::move(rest))},
-          reason);
+          "it is sent as " + part.element->name);
     for (const spec::Extract& extract : spec_.extracts) add_lookup(part, source, id_type, extract);
   }
 
@@ -307,7 +317,7 @@ class Deriver {
         table_of({{"view", Node::of_text(extract.name)}, {"column", id_column_(extract)}});
     if (is_list) parameter.set(table_of({{"id_type", Node::of_text(extract.id_type)}}).items[0]);
     add(part, source.table,
-        {check, column, std::move(parameter), source.when_source,
+        {check, label_of(source), std::move(parameter), source.when_source,
          is_text ? nullptr : source.conversion},
         fmt::format("{} must be a known {}", part.element->name, extract.id_type));
   }

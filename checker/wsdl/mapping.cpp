@@ -109,18 +109,18 @@ class Reader {
 
   /// Puts parts in order, and works out which may be left out. Returns whether any value under
   /// `part` varies from row to row.
-  bool finish(Part& part, std::size_t depth) {
+  bool finish(Part& part) {
     std::ranges::stable_sort(part.parts, {}, &Part::element);
     bool varies = part.source && !mapping_.sources[*part.source].constant;
     for (Part& child : part.parts) {
-      const bool child_varies = finish(child, depth + 1);
+      const bool child_varies = finish(child);
       const Element& element = *child.element;
       const bool is_demanded = !child.source && element.is_required && element.choice == 0 &&
                                std::ranges::count(part.parts, &element, &Part::element) == 1;
       bool holds_rows = child.is_per_row;
       for_each_part(child, [&](const Part& each, auto&) { holds_rows |= each.is_per_row; });
-      child.is_optional =
-          child_varies && !is_demanded && !holds_rows && !(child.ends_map && depth == 0);
+      child.is_optional = child_varies && !is_demanded && !holds_rows &&
+                          (&element != mapping_.resource.data || element.choice != 0);
       varies |= child_varies;
     }
     if (is_whole_) find_gaps(part);
@@ -259,6 +259,15 @@ bool Mapping::saves_one_object() const {
          !first->is_per_row && !first->is_optional;
 }
 
+const Part* Mapping::id_part() const {
+  const Part* found = nullptr;
+  if (!saves_one_object()) return found;
+  for_each_part(request, [&](const Part& part, const std::string& path) {
+    if (part.source && path == resource.data->name + "/" + resource.id_path) found = &part;
+  });
+  return found;
+}
+
 TableId root_table(const spec::Spec& spec) {
   return spec.record ? spec.record->root : spec.layouts[0].data_table;
 }
@@ -287,7 +296,7 @@ std::unique_ptr<const Mapping> read_mapping(const spec::Spec& spec,
       if (!mistakes.attempt([&] { reader.add_map(map, mistakes); })) reader.note_mistake();
     }
   });
-  reader.finish(mapping->request, 0);
+  reader.finish(mapping->request);
   if (workday.find("map") == nullptr && mapping->gaps.empty())
     mapping->gaps.emplace_back(mapping->place, "nothing is mapped", "add a [[workday.map]]");
   mistakes.attempt([&] { settle_calls(workday, *mapping); });

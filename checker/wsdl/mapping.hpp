@@ -55,6 +55,9 @@ struct Mapping {
   /// Whether each record is exactly one of the objects that the operation saves.
   [[nodiscard]] bool saves_one_object() const;
 
+  /// The part that gives that object its ID; null if none does.
+  [[nodiscard]] const Part* id_part() const;
+
   /// Whether a record can be looked up in Workday by an ID that it is sent with.
   [[nodiscard]] bool can_read_back() const {
     return resource.finder && !resource.id_path.empty() && saves_one_object();

@@ -201,14 +201,15 @@ Service::Service(const XmlDocument& document) {
 
   SchemaReader reader(*schema, types_);
   const ByName messages = by_name(wsdl, {"message"});
-  const auto element_of = [&](const Xml& message) {
-    return reader.global(declared(messages, message.text_at("message")).text_at("part/element"));
+  const auto element_of = [&](const Xml& operation, const char* path) -> std::optional<Element> {
+    const Xml* message = operation.find(path);
+    const Xml* part =
+        message != nullptr ? declared(messages, message->text).find("part/element") : nullptr;
+    return part != nullptr ? std::optional(reader.global(part->text)) : std::nullopt;
   };
   for (const Xml* each : wsdl.find_all("portType/operation")) {
-    if (each->find("input") == nullptr) continue;
-    const Xml* output = each->find("output");
-    operations.push_back({each->text_at("name"), element_of(*each->find("input")),
-                          output != nullptr ? std::optional(element_of(*output)) : std::nullopt});
+    if (const auto request = element_of(*each, "input/message"))
+      operations.push_back({each->text_at("name"), *request, element_of(*each, "output/message")});
   }
 }
 

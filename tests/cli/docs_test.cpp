@@ -3,6 +3,7 @@
 
 #include "checks/codes.hpp"
 #include "checks/registry.hpp"
+#include "checks/send_codes.hpp"
 #include "checks/spec_codes.hpp"
 #include "tests/support/harness.hpp"
 
@@ -24,6 +25,8 @@ TEST_CASE("the page of codes is what the registry says") {
   }
   page += "\n## Files, records and readers\n";
   for (const Code* code : codes::kAll) page += entry(*code);
+  page += "\n## Sending\n";
+  for (const Code* code : codes::kOfSending) page += entry(*code);
   page += "\n## Specs\n";
   for (const Code* code : codes::kOfSpecs) page += entry(*code);
   check_golden(root() / "docs" / "codes.md", page);
@@ -54,6 +57,14 @@ TEST_CASE("the whole specs in the manual pass lint, and its cases pass") {
       if (spec.find("\nexpect = ") != std::string::npos) {
         write_file("layouts/case.toml", spec);
         CHECK_THAT(run({"test", "layouts/case.toml"}).out, Catch::Contains("1 passed"));
+        continue;
+      }
+      if (spec.find("\n[[trouble]]") != std::string::npos) {
+        write_file("tenant.toml", spec);
+        write_file("none.psv", "");
+        CHECK(run({"send", "rules/journal_load.toml", "none.psv", "--mock", "--tenant",
+                   "tenant.toml"})
+                  .err.empty());
         continue;
       }
       const std::string path =

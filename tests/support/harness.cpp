@@ -18,8 +18,10 @@ namespace flatproof::tests {
 
 fs::path root() { return FLATPROOF_ROOT; }
 
-std::optional<fs::path> corpus() {
-  const fs::path folder = root().parent_path() / "shared" / "corpus";
+std::optional<fs::path> corpus() { return shared("corpus"); }
+
+std::optional<fs::path> shared(const fs::path& part) {
+  const fs::path folder = root().parent_path() / "shared" / part;
   if (fs::exists(folder)) return folder;
   std::cout << "SKIPPED: there is no " << folder << "\n";
   return std::nullopt;

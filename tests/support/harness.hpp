@@ -16,6 +16,7 @@ fs::path root();
 
 /// The public test files beside the project. Where they are absent, the test is marked as skipped.
 std::optional<fs::path> corpus();
+std::optional<fs::path> shared(const fs::path& part);
 
 std::string read_file(const fs::path& path);
 void write_file(const fs::path& path, const std::string& content);

@@ -1,0 +1,171 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/property.hpp"
+#include "tests/support/workday.hpp"
+#include "value/random.hpp"
+
+namespace flatproof::tests {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// With and without an ID of the file's own, one record a call and many, at once and by import.
+std::vector<Feed> feeds() {
+  return {journals(), journals("Submit_Accounting_Journal", false),
+          journals("Import_Accounting_Journal"), payroll("Submit_Payroll_Input", 2),
+          payroll("Import_Payroll_Input", 2)};
+}
+
+/// Each record has an amount or a score of its own, and so is known by its values alone.
+void check_holds_each_once(Tenant& tenant, const Feed& feed, std::size_t records) {
+  std::multiset<std::string> amounts;
+  for (const mock::Object& object : tenant.objects(feed.kind)) {
+    CHECK(object.saves == 1);
+    for (const char* path :
+         {"Amount", "Journal_Entry_Line_Replacement_Data/Debit_Amount", "Reading_Data/Score"}) {
+      if (object.data.find(path) != nullptr) amounts.insert(object.data.text_at(path));
+    }
+  }
+  CHECK(amounts.size() == records);
+  CHECK(std::set(amounts.begin(), amounts.end()).size() == records);
+}
+
+TEST_CASE("a connection that drops at any request loses no record and doubles none") {
+  for (const Feed& feed : feeds()) {
+    for (const char* kind : {"drop_before", "drop_after"}) {
+      // The second drop strikes the run that recovers from the first.
+      int dropped = 0;
+      for (int at = 1; at == dropped + 1; ++at) {
+        INFO(feed.operation << ", " << kind << " " << at);
+        const Sandbox sandbox;
+        Tenant tenant(fmt::format("import_polls = 1\ntrouble = [{{ kind = '{}', at = [{}, {}] }}]",
+                                  kind, at, at + 1 + at % 3));
+        feed.write(5);
+        nlohmann::json report = send_to(tenant.url(), {"--calls", "1"});
+        dropped += static_cast<int>(report["summary"]["by_code"].contains("TRANSPORT"));
+        for (int run = 0; run < 2; ++run) report = send_to(tenant.url(), {"--calls", "1"});
+        CHECK(report["findings"].empty());
+        check_holds_each_once(tenant, feed, 5);
+      }
+      CHECK(dropped >= 3);
+    }
+  }
+}
+
+/// Returns whether it was killed before it could finish.
+bool send_and_kill(const std::string& url, Clock::duration after) {
+  Names words{FLATPROOF_PROGRAM, "send",   "spec.toml",  "data.csv",
+              "--ledger",        "ledger", "--endpoint", url};
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  REQUIRE(posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0);
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  for (const auto end = Clock::now() + after; waitpid(child, &status, WNOHANG) == 0;) {
+    if (Clock::now() > end) kill(child, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  if (WIFEXITED(status)) CHECK(WEXITSTATUS(status) < 2);
+  return WIFSIGNALED(status);
+}
+
+TEST_CASE("runs that are killed at random moments and resumed lose no record and double none") {
+  constexpr int kRecords = 48;
+  const std::string slow = "trouble = [{ kind = 'delay', milliseconds = 2 }]";
+  const std::vector<Feed> all = feeds();
+  std::vector<Clock::duration> lengths;
+  Random random(1);
+  int cut_short = 0;
+  for (int kills = 0, load = 0; kills < fewer_if_sanitized(200); ++load) {
+    const Sandbox sandbox;
+    Tenant tenant(slow);
+    const Feed& feed = all[load % all.size()];
+    INFO(feed.operation << ", load " << load);
+    feed.write(kRecords);
+    const auto start = Clock::now();
+    if (lengths.size() < all.size()) {
+      send_and_kill(tenant.url(), std::chrono::minutes(5));
+      lengths.push_back(Clock::now() - start);
+    }
+    for (int turn = 0; turn < 4 && load >= static_cast<int>(all.size()); ++turn)
+      kills += static_cast<int>(send_and_kill(
+          tenant.url(), lengths[load % all.size()] * (100 + random.below(700)) / 1000));
+    const nlohmann::json report = send_to(tenant.url(), {"--verify"});
+    CHECK(report["summary"]["verified"] == kRecords);
+    check_holds_each_once(tenant, feed, kRecords);
+    cut_short += static_cast<int>(run({"history", "--ledger", "ledger"}).out.find("read back") !=
+                                  std::string::npos);
+  }
+  if (fewer_if_sanitized(200) == 200) CHECK(cut_short > 0);
+}
+
+TEST_CASE("a record that cannot be read back stays pending until a person settles it") {
+  const bool was_saved = GENERATE(true, false);
+  const Sandbox sandbox;
+  Tenant tenant(fmt::format("trouble = [{{ kind = '{}', at = 2 }}]",
+                            was_saved ? "drop_after" : "drop_before"));
+  visits().write(4);
+  CHECK(counts(send_to(tenant.url(), {"--calls", "1"})) == "succeeded 1, pending 3");
+  const nlohmann::json second = send_to(tenant.url());
+  CHECK(counts(second) == "succeeded 2, already_sent 1, pending 1");
+  CHECK(places(second) == "TRANSPORT@2");
+  CHECK(tenant.objects("Site_Visit").size() == (was_saved ? 4 : 3));
+  CHECK(counts(send_to(tenant.url(), {was_saved ? "--was-saved" : "--was-not-saved", "S2"})) ==
+        "succeeded 1, already_sent 3");
+  check_holds_each_once(tenant, visits(), 4);
+}
+
+TEST_CASE("a record that changes after its answer was lost is not sent a second time") {
+  const Feed feed = journals("Submit_Accounting_Journal", GENERATE(true, false));
+  const Sandbox sandbox;
+  Tenant tenant("trouble = [{ kind = 'drop_after', at = 1 }]");
+  feed.write(1);
+  CHECK(counts(send_to(tenant.url())) == "pending 1");
+  write_file("data.csv", "J1,6100,9,\nJ1,1000,,9\n");
+  CHECK(places(send_to(tenant.url())) == "DUPLICATE@1");
+  check_holds_each_once(tenant, feed, 1);
+}
+
+TEST_CASE("an error beside an ID is found by reading back, and its correction updates in place") {
+  const int lost = GENERATE(1, 2);
+  const Sandbox sandbox;
+  Tenant tenant(
+      fmt::format("unbalanced = 'critical'\ntrouble = [{{ kind = 'drop_after', at = {} }}]", lost));
+  journals().write(1);
+  write_file("data.csv", "J1,6100,9,\nJ1,1000,,8\n");
+  CHECK(places(send_to(tenant.url())) == (lost == 1 ? "TRANSPORT@1" : "CRITICAL@1"));
+  journals().write(1);
+  if (lost == 2) CHECK(counts(send_to(tenant.url())) == "pending 1");
+  CHECK(counts(send_to(tenant.url(), {"--verify"})) == "succeeded 1");
+  const auto held = tenant.objects("Accounting_Journal");
+  REQUIRE(held.size() == 1);
+  CHECK(held[0].saves == 2);
+  CHECK_FALSE(held[0].is_in_error);
+}
+
+TEST_CASE("another sender's journal with the same ID is neither claimed nor overwritten") {
+  const Sandbox sandbox;
+  Tenant tenant("trouble = [{ kind = 'drop_before', at = 2 }]");
+  journals().write(1);
+  CHECK(counts(send_to(tenant.url())) == "succeeded 1");
+  fs::remove("ledger");
+  write_file("data.csv", "J1,6100,9,\nJ1,1000,,9\n");
+  CHECK(counts(send_to(tenant.url())) == "pending 1");
+  CHECK(places(send_to(tenant.url())) == "VALIDATION@1");
+  check_holds_each_once(tenant, journals(), 1);
+}
+
+}  // namespace
+}  // namespace flatproof::tests
