@@ -17,7 +17,7 @@ using spec::ColumnId;
 using spec::TableId;
 using wsdl::Element;
 
-constexpr int kDeepestOptional = 1;
+constexpr int kDeepestOptional = 2;
 constexpr int kDeepest = 8;
 
 /// A name's letters and digits, less the words that only say what kind of name it is.
@@ -34,6 +34,9 @@ std::string likely_id_type(const Element& reference) {
   const Names& types = reference.type->id_types();
   const auto own = std::ranges::find(types, stem_of(reference.name), stem_of);
   if (own != types.end()) return *own;
+  for (const char* usual : {"Employee_ID", "Cost_Center_Reference_ID"}) {
+    if (std::ranges::count(types, usual) > 0) return usual;
+  }
   return types.empty() ? "" : types[types.size() > 1 && types[0] == "WID" ? 1 : 0];
 }
 

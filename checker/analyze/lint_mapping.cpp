@@ -5,6 +5,7 @@
 #include "analyze/lint.hpp"
 #include "checks/spec_codes.hpp"
 #include "logic/spellings.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::analyze {
 namespace {
@@ -56,6 +57,16 @@ void lint_mapping(Linting& linting) {
   const wsdl::Mapping& mapping = *linting.plan.mapping;
   for (const Error& gap : mapping.gaps)
     linting.remarks.add({codes::kUnmapped, Severity::error, gap.place(), gap.what(), gap.help()});
+  const Names known = linting.plan.spec.extracts.empty() ? Names() : mapping.service->id_types();
+  for (const spec::Extract& extract : linting.plan.spec.extracts) {
+    const bool is_known = std::ranges::any_of(
+        known, [&](auto& each) { return equal_ignoring_case(each, extract.id_type); });
+    if (is_known && !mapping.sends(extract.id_type))
+      linting.remarks.add({codes::kNeverApplies, Severity::warning, extract.id_type_place,
+                           fmt::format("nothing is sent as {}, so `{}` gives no lookup",
+                                       extract.id_type, extract.name),
+                           "give it the `id_type` that the fields have"});
+  }
   for_each_part(mapping.request, [&](const wsdl::Part& part, const std::string& /*path*/) {
     const wsdl::Source* source = part.source ? &mapping.sources[*part.source] : nullptr;
     if (const auto column = source != nullptr ? source->conversion->column() : std::nullopt)

@@ -97,14 +97,15 @@ Origin blame(const Request& request, std::span<const Step> path, std::string_vie
   return quoted_in(request, *reached, message).value_or(origin);
 }
 
-Origin blame_line(const Request& request, std::size_t line, std::string_view message) {
+std::vector<const Xml*> lines_of(const Request& request) {
   std::vector<const Xml*> lines;
   collect_lines(request, request.xml(), lines);
-  if (line - 1 >= lines.size()) return blame(request, {}, message);
-  const Xml& element = *lines[line - 1];
-  if (const auto own = quoted_in(request, element, message)) return *own;
-  if (const auto blank = left_out(request, element, {}, message)) return *blank;
-  return quoted_in(request, request.xml(), message).value_or(request.origin(element));
+  return lines;
+}
+
+Origin blame_line(const Request& request, const Xml& line, std::string_view message) {
+  if (const auto own = quoted_in(request, line, message)) return *own;
+  return left_out(request, line, {}, message).value_or(request.origin(line));
 }
 
 }  // namespace flatproof::deliver

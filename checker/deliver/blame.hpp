@@ -21,8 +21,11 @@ struct Step {
 [[nodiscard]] Origin blame(const Request& request, std::span<const Step> path,
                            std::string_view message);
 
-/// For an import of one record, whose messages count its child rows from 1.
-[[nodiscard]] Origin blame_line(const Request& request, std::size_t line, std::string_view message);
+/// The elements of a record's child rows, which the messages of its import count from 1.
+[[nodiscard]] std::vector<const Xml*> lines_of(const Request& request);
+
+/// For a message about one of those.
+[[nodiscard]] Origin blame_line(const Request& request, const Xml& line, std::string_view message);
 
 /// Whether a message has this text in quotes.
 [[nodiscard]] bool quotes(std::string_view message, std::string_view text);

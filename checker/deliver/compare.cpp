@@ -64,6 +64,11 @@ class Comparer {
     Difference difference{id};
     for (const Xml* other : held != nullptr ? held->find_all("ID") : std::vector<const Xml*>()) {
       if (other->text_at("type") != id->text_at("type")) continue;
+      const bool has_parents = id->find("parent_id") != nullptr &&
+                               other->text_at("parent_type") == id->text_at("parent_type");
+      if (other->text == id->text && has_parents &&
+          other->text_at("parent_id") != id->text_at("parent_id"))
+        return {{id->find("parent_id"), other->text_at("parent_id")}};
       if (other->text == id->text) return {};
       difference.held = other->text;
     }
@@ -115,6 +120,20 @@ void note_uncompared(const wsdl::Part& group, const Type* held, const Names& unk
 Differences compare(const Request& request, const Xml& held, const Names& unkept) {
   return Comparer(unkept).of(*request.data(), &held,
                              *request.mapping().resource.finder->data->type);
+}
+
+Message describe(const Request& request, const Difference& difference) {
+  if (!difference.surplus.empty())
+    return Message("Workday has more {} than were sent", difference.surplus);
+  const Origin& origin = request.origin(*difference.sent);
+  const std::string name =
+      (difference.sent->name == "parent_id" ? "the parent of " : "") + origin.part->element->name;
+  const bool is_secret =
+      origin.source && request.mapping().sources[*origin.source].conversion->value.sensitive;
+  const Datum sent(difference.sent->text, is_secret);
+  return difference.held ? Message("{} was sent as `{}`, but Workday has `{}`", name, sent,
+                                   Datum(*difference.held, is_secret))
+                         : Message("{} was sent as `{}`, but Workday has none", name, sent);
 }
 
 Names uncompared(const wsdl::Mapping& mapping, const Names& unkept) {

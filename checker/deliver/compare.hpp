@@ -19,6 +19,8 @@ struct Difference {
 [[nodiscard]] std::vector<Difference> compare(const Request& request, const Xml& held,
                                               const Names& unkept);
 
+[[nodiscard]] Message describe(const Request& request, const Difference& difference);
+
 /// The mapped elements that `compare` cannot see.
 [[nodiscard]] Names uncompared(const wsdl::Mapping& mapping, const Names& unkept);
 

@@ -23,15 +23,19 @@ void report_doubt(const Parcel& parcel, const Message& why) {
        Message("look for it in Workday, then give its key to --was-saved or --was-not-saved")});
 }
 
-/// `not_saved` leads to another call, which can do no harm: it has the same ID or reference, so it
-/// is refused as `Add_Only`, or else changes that same object.
+/// An update that has not taken is simply made again. But an object that is there with other values
+/// than were to create it may be another sender's, or ours as the tenant has tidied it.
 Outcome outcome_of(const Desk& desk, const Parcel& parcel, const std::optional<Held>& held) {
   if (!held) return Outcome::not_saved;
   const bool is_update = !parcel.last->workday_id.empty() || parcel.request.stated_reference();
   const bool is_changed = parcel.last->content != parcel.attempt.content;
-  if (is_changed ? is_update : !compare(parcel.request, held->data, desk.options.unkept).empty())
-    return Outcome::not_saved;
-  return held->is_in_error ? Outcome::error : Outcome::succeeded;
+  const auto differences = is_changed ? std::vector<Difference>()
+                                      : compare(parcel.request, held->data, desk.options.unkept);
+  if (is_update && (is_changed || !differences.empty())) return Outcome::not_saved;
+  if (differences.empty()) return held->is_in_error() ? Outcome::error : Outcome::succeeded;
+  report_doubt(parcel, Message("Workday has one with its ID that differs: {}",
+                               describe(parcel.request, differences[0])));
+  return Outcome::unanswered;
 }
 
 void look_up(Desk& desk, const Parcels& doubtful) {
@@ -64,21 +68,13 @@ void look_up(Desk& desk, const Parcels& doubtful) {
     last.outcome = outcome_of(desk, *asked[i], found.held[i]);
     last.note = "read back";
     asked[i]->was_absent = !found.held[i];
-    if (last.outcome != Outcome::not_saved) last.workday_id = found.held[i]->workday_id;
+    if (last.outcome == Outcome::succeeded || last.outcome == Outcome::error)
+      last.workday_id = found.held[i]->workday_id;
   }
   desk.ledger.update(last_attempts_of(asked));
 }
 
 }  // namespace
-
-void settle_by_hand(Desk& desk, Parcel& parcel) {
-  if (!is_in_doubt(&parcel)) return;
-  const bool was_saved = parcel.last->is_among(desk.options.saved);
-  if (!was_saved && !parcel.last->is_among(desk.options.not_saved)) return;
-  parcel.last->outcome = was_saved ? Outcome::succeeded : Outcome::not_saved;
-  parcel.last->note = "settled by hand";
-  desk.ledger.update(last_attempts_of({&parcel}));
-}
 
 void settle_doubts(Desk& desk, const Parcels& parcels) {
   Parcels doubtful;

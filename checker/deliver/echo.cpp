@@ -11,72 +11,93 @@ namespace {
 
 constexpr std::size_t kLongestEcho = 2000;  // characters
 
-enum class Mask : std::uint8_t { none, data, secret, credential };
+enum class Run : std::uint8_t { digits, letters, other };
 
-/// The words in lower case, and what each of their bytes has turned out to be.
-struct Marked {
-  std::string text;
-  std::vector<Mask> masks;
+Run run_of(char c) {
+  if (is_digit(c)) return Run::digits;
+  return absl::ascii_isalpha(to_byte(c)) || to_byte(c) >= 0x80 ? Run::letters : Run::other;
+}
 
-  /// A short value counts only as a whole word, or little would be left to read.
-  void mark(std::string_view value, Mask mask) {
-    constexpr std::size_t kUnmistakable = 6;
-    const auto is_in_word = [&](std::size_t at) {
-      return at < text.size() && (absl::ascii_isalnum(text[at]) || text[at] == '_');
-    };
-    for (std::size_t at = 0; !value.empty() && (at = text.find(value, at)) != std::string::npos;
-         ++at) {
-      if ((value.size() < kUnmistakable || mask == Mask::data) &&
-          (is_in_word(at - 1) || is_in_word(at + value.size())))
-        continue;
-      for (Mask& each : std::span(masks).subspan(at, value.size())) each = std::max(each, mask);
-    }
+template <typename Visit>
+void for_each_run(std::string_view text, Visit visit) {
+  while (!text.empty()) {
+    const Run run = run_of(text[0]);
+    const std::size_t size =
+        std::ranges::find_if(text, [&](char c) { return run_of(c) != run; }) - text.begin();
+    visit(text.substr(0, size), run);
+    text.remove_prefix(size);
   }
-
-  void mark_data(const Xml& element) {
-    if (element.name != "type") mark(absl::AsciiStrToLower(element.text), Mask::data);
-    for (const Xml& child : element.children) mark_data(child);
-  }
-};
+}
 
 }  // namespace
 
 void Echo::note(const Request& request, const Xml& element) {
   const auto source = request.origin(element).source;
-  const spec::Conversion* conversion =
-      source ? request.mapping().sources[*source].conversion.get() : nullptr;
-  if (conversion != nullptr && conversion->value.sensitive && !element.text.empty() &&
-      element.name != "type") {
-    secrets_.push_back(absl::AsciiStrToLower(std::string(trim(element.text))));
-    hides_digits_ |= !conversion->target.takes_text();
+  if (source && element.name != "type" && element.name != "parent_type") {
+    const bool is_sensitive = request.mapping().sources[*source].conversion->value.sensitive;
+    for_each_run(element.text, [&](std::string_view word, Run run) {
+      if (run != Run::other && is_sensitive) secret_.insert(to_lower(word));
+      if (run != Run::other && !is_sensitive) plain_.insert(to_lower(word));
+      has_secret_digits_ |= is_sensitive && run == Run::digits;
+    });
   }
   for (const Xml& child : element.children) note(request, child);
 }
 
-Message Echo::operator()(std::string_view words, const Request* about) const {
-  words = trim(words);
-  Marked marked{absl::AsciiStrToLower(std::string(words)), std::vector<Mask>(words.size())};
-  if (about != nullptr) marked.mark_data(about->xml());
-  for (const std::string& secret : secrets_) marked.mark(secret, Mask::secret);
-  for (std::size_t i = 0; hides_digits_ && i < words.size(); ++i) {
-    if (is_digit(words[i])) marked.masks[i] = Mask::secret;
+std::string Echo::without_credentials(std::string_view words) const {
+  constexpr std::size_t kUnmistakable = 6;
+  constexpr std::string_view kHidden = "(hidden)";
+  std::string text(words);
+  const auto is_in_word = [&](std::size_t at) {
+    return at < text.size() && run_of(text[at]) != Run::other;
+  };
+  std::string escaped_password;
+  wsdl::append_escaped(escaped_password, credentials_.password);
+  for (const std::string& credential :
+       {credentials_.token, escaped_password, credentials_.password, credentials_.user}) {
+    for (std::size_t at = 0;
+         !credential.empty() && (at = text.find(credential, at)) != std::string::npos; ++at) {
+      // A short one counts only as a whole word, or little would be left to read.
+      if (credential.size() < kUnmistakable &&
+          (is_in_word(at - 1) || is_in_word(at + credential.size())))
+        continue;
+      text.replace(at, credential.size(), kHidden);
+      at += kHidden.size() - 1;
+    }
   }
-  for (const std::string* credential :
-       {&credentials_.user, &credentials_.password, &credentials_.token})
-    marked.mark(absl::AsciiStrToLower(*credential), Mask::credential);
+  return text;
+}
 
-  words = first_characters(words, kLongestEcho);
+bool Echo::is_secret(const std::string& word, bool is_quoted) const {
+  // Masking one of these in the server's own sentence would tell what the value is.
+  constexpr std::array<std::string_view, 14> kOfAnySentence{
+      "a", "an", "and", "be", "for", "in", "is", "not", "of", "on", "or", "the", "to", "value"};
+  if (!is_quoted && std::ranges::count(kOfAnySentence, word) > 0) return false;
+  const auto nearest = secret_.lower_bound(word);
+  const bool may_be_cut = is_quoted || word.size() > 3;
+  return nearest != secret_.end() && (may_be_cut ? nearest->starts_with(word) : *nearest == word);
+}
+
+Message Echo::operator()(std::string_view words) const {
+  // Credentials go first, since a cut could leave half of one.
+  const std::string text = without_credentials(first_characters(trim(words), 10 * kLongestEcho));
   Message message;
-  for (std::size_t start = 0, end = 0; start < words.size(); start = end) {
-    const Mask mask = marked.masks[start];
-    while (end < words.size() && marked.masks[end] == mask) ++end;
-    const std::string_view run =
-        mask == Mask::credential ? "(hidden)" : words.substr(start, end - start);
-    message = mask == Mask::data || mask == Mask::secret
-                  ? Message("{}{}", message, Datum(run, mask == Mask::secret))
-                  : Message("{}{}", message, run);
-  }
-  return message;
+  std::string prose;
+  bool is_quoted = false;
+  for_each_run(first_characters(text, kLongestEcho), [&](std::string_view word, Run run) {
+    const std::string lower = to_lower(word);
+    const bool is_plain = plain_.contains(lower);
+    is_quoted ^= std::ranges::count_if(word, [](char c) { return c == '\'' || c == '"'; }) % 2 == 1;
+    const bool is_hidden =
+        is_plain ? secret_.contains(lower)
+                 : is_secret(lower, is_quoted) || (run == Run::digits && has_secret_digits_);
+    if (is_hidden || is_plain) {
+      message = Message("{}{}{}", message, std::exchange(prose, {}), Datum(word, is_hidden));
+    } else {
+      prose += word;
+    }
+  });
+  return Message("{}{}", message, prose);
 }
 
 }  // namespace flatproof::deliver

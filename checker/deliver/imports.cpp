@@ -54,8 +54,9 @@ ImportEnd await_import(Session& session, Client& client, const Xml& process,
         if (id->text_at("type") != "WID") end.status = id->text;
       }
       end.is_completed = absl::StartsWithIgnoreCase(end.status, "Completed");
-      if (parse_boolean(data->text_at("Has_Messages")).value_or(true))
-        read_messages(client, process, end);
+      const std::optional<bool> has_messages = parse_boolean(data->text_at("Has_Messages"));
+      if (has_messages.value_or(true)) read_messages(client, process, end);
+      end.withholds_messages = has_messages.value_or(false) && end.messages.empty();
       return end;
     }
     if (Session::Clock::now() + pause > deadline) {

@@ -15,6 +15,7 @@ struct ImportMessage {
 struct ImportEnd {
   std::optional<Answer> answer;  // unless it is accepted, the rest says nothing
   bool is_completed = false;     // and not cancelled or cut short
+  bool withholds_messages = false;
   std::string status{};
   std::vector<ImportMessage> messages{};
 };

@@ -18,23 +18,27 @@ constexpr Database::Format kFormat{"ledger", 0x46504C47, 1, R"(
   CREATE TABLE attempt (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, label TEXT NOT NULL,
     file TEXT NOT NULL, time TEXT NOT NULL, content TEXT NOT NULL, sent_as TEXT NOT NULL,
-    outcome TEXT NOT NULL, workday_id TEXT NOT NULL, process TEXT NOT NULL,
-    position INTEGER NOT NULL, note TEXT NOT NULL);
+    made_up_id TEXT NOT NULL, outcome TEXT NOT NULL, workday_id TEXT NOT NULL,
+    process TEXT NOT NULL, position INTEGER NOT NULL, call_size INTEGER NOT NULL,
+    note TEXT NOT NULL);
   CREATE INDEX attempt_by_key ON attempt (key);
   CREATE INDEX attempt_by_own_id ON attempt (sent_as) WHERE sent_as != key)"};
 
-constexpr std::array<std::string_view, 6> kOutcomes{"unanswered", "succeeded", "rejected",
-                                                    "error",      "critical",  "not_saved"};
+constexpr std::array<std::string_view, 7> kOutcomes{"unanswered", "succeeded", "rejected", "error",
+                                                    "critical",   "not_saved", "missing"};
 
 Attempt attempt_in(const Database::Rows& row) {
   const auto text = [&](int column) { return std::string(row.text(column)); };
-  const auto* outcome = std::ranges::find(kOutcomes, row.text(8));
-  if (outcome == kOutcomes.end()) throw Error("the ledger has an unknown outcome, " + text(8));
-  return {row.number(0), text(1),  text(2),
-          text(3),       text(4),  text(5),
-          text(6),       text(7),  static_cast<Attempt::Outcome>(outcome - kOutcomes.begin()),
-          text(9),       text(10), row.number(11),
-          text(12)};
+  const auto* outcome = std::ranges::find(kOutcomes, row.text(9));
+  if (outcome == kOutcomes.end()) throw Error("the ledger has an unknown outcome, " + text(9));
+  return {row.number(0),  text(1),
+          text(2),        text(3),
+          text(4),        text(5),
+          text(6),        text(7),
+          text(8),        static_cast<Attempt::Outcome>(outcome - kOutcomes.begin()),
+          text(10),       text(11),
+          row.number(12), row.number(13),
+          text(14)};
 }
 
 }  // namespace
@@ -43,10 +47,9 @@ std::string_view name_of(Attempt::Outcome outcome) {
   return kOutcomes[static_cast<std::size_t>(outcome)];
 }
 
-bool Attempt::is_among(const Names& keys) const {
-  return std::ranges::any_of(keys, [&](const std::string& typed) {
-    return digest(typed) == key || digest(absl::StrReplaceAll(typed, {{", ", kKeyJoint}})) == key;
-  });
+bool Attempt::is_named(const std::string& typed) const {
+  return typed == label || digest(typed) == key ||
+         digest(absl::StrReplaceAll(typed, {{", ", kKeyJoint}})) == key;
 }
 
 Ledger::Ledger(const std::string& path) : path_(path), database_(path, kFormat) {}
@@ -81,7 +84,7 @@ std::optional<std::string> Ledger::other_holder(const Attempt& attempt) {
   const std::lock_guard lock(mutex_);
   auto rows = database_.query(
       "SELECT label FROM attempt WHERE sent_as = ?1 AND sent_as != key AND key != ?2 AND kind = ?3 "
-      "AND outcome NOT IN ('rejected', 'not_saved')",
+      "AND outcome NOT IN ('rejected', 'not_saved', 'missing')",
       {attempt.sent_as, attempt.key, attempt.kind});
   return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
 }
@@ -93,10 +96,10 @@ void Ledger::intend(std::span<Attempt* const> attempts) {
     for (Attempt* each : attempts) {
       if (each->id != 0) continue;
       database_.run(
-          "INSERT INTO attempt VALUES (NULL, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, "
-          "?, '', 0, '')",
+          "INSERT INTO attempt VALUES (NULL, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), "
+          "?, ?, ?, ?, ?, '', 0, 0, '')",
           {each->kind, each->key, each->label, each->file, each->content, each->sent_as,
-           name_of(each->outcome), each->workday_id});
+           each->made_up_id, name_of(each->outcome), each->workday_id});
       each->id = database_.last_id();
     }
   };
@@ -109,10 +112,10 @@ void Ledger::update(std::span<Attempt* const> attempts) {
   database_.transaction([&] {
     for (const Attempt* each : attempts) {
       database_.run(
-          "UPDATE attempt SET outcome = ?, workday_id = ?, process = ?, position = ?, note = ? "
-          "WHERE id = ?",
-          {name_of(each->outcome), each->workday_id, each->process, each->position, each->note,
-           each->id});
+          "UPDATE attempt SET outcome = ?, workday_id = ?, process = ?, position = ?, "
+          "call_size = ?, note = ? WHERE id = ?",
+          {name_of(each->outcome), each->workday_id, each->process, each->position, each->call_size,
+           each->note, each->id});
     }
   });
 }
@@ -124,6 +127,28 @@ void Ledger::withdraw(std::span<Attempt* const> attempts) {
     for (Attempt* each : attempts)
       database_.run("DELETE FROM attempt WHERE id = ?", {std::exchange(each->id, 0)});
   });
+}
+
+void Ledger::settle_by_hand(const std::string& kind, const std::string& key, bool was_saved) {
+  using Outcome = Attempt::Outcome;
+  std::vector<Attempt> named;
+  for_each_record([&](const std::vector<Attempt>& attempts) {
+    const Attempt& last = attempts.back();
+    const bool is_open = last.outcome != Outcome::succeeded && last.outcome != Outcome::rejected &&
+                         last.outcome != Outcome::not_saved;
+    if (is_open && last.kind == kind && last.is_named(key)) named.push_back(last);
+  });
+  if (named.size() != 1) {
+    throw Error(
+        fmt::format("{} names {} that the ledger has in doubt",
+                    was_saved ? "--was-saved" : "--was-not-saved", counted(named.size(), "record")),
+        "give one key that `flatproof history` lists as unanswered or missing; nothing was sent");
+  }
+  Attempt* attempt = named.data();
+  if (attempt->outcome != Outcome::unanswered && !was_saved) attempt->workday_id.clear();
+  attempt->outcome = was_saved ? Outcome::succeeded : Outcome::not_saved;
+  attempt->note = "settled by hand";
+  update({&attempt, 1});
 }
 
 void Ledger::for_each_record(const std::function<void(const std::vector<Attempt>&)>& visit) {

@@ -24,6 +24,7 @@ struct Attempt {
     error,  // saved, but it cannot complete
     critical,
     not_saved,  // it had no answer, and Workday turned out to lack it
+    missing,    // it had succeeded, but `--verify` did not find it
   };
 
   std::int64_t id = 0;  // 0 until it is in the ledger
@@ -31,17 +32,19 @@ struct Attempt {
   std::string key{};    // a digest
   std::string label{};  // the key as reports show it
   std::string file{};
-  std::string time{};     // UTC, from the ledger's clock
-  std::string content{};  // a digest
-  std::string sent_as{};  // a digest of the ID by which it can be read back
+  std::string time{};        // UTC, from the ledger's clock
+  std::string content{};     // a digest
+  std::string sent_as{};     // a digest of the ID by which it can be read back
+  std::string made_up_id{};  // that ID, where the mapping gives none; every later attempt keeps it
   Outcome outcome = Outcome::unanswered;
   std::string workday_id{};   // once it has one, every later attempt does
   std::string process{};      // the import that took it
   std::int64_t position = 0;  // in that import's call, from 1
-  std::string note{};         // codes and columns; never Workday's words, which quote values
+  std::int64_t call_size = 0;
+  std::string note{};  // codes and columns; never Workday's words, which quote values
 
-  /// Whether its key is one of these, with `, ` between the parts of a key of several columns.
-  [[nodiscard]] bool is_among(const Names& keys) const;
+  /// Whether this is its key as reports show it, or as it was in the file.
+  [[nodiscard]] bool is_named(const std::string& typed) const;
 };
 
 [[nodiscard]] std::string_view name_of(Attempt::Outcome outcome);
@@ -71,6 +74,10 @@ class Ledger {
 
   /// For attempts that are known not to have saved anything, through no fault of the record.
   void withdraw(std::span<Attempt* const> attempts);
+
+  /// Takes a person's word for what became of a record that has not succeeded. Throws `Error`
+  /// unless the key names exactly one such.
+  void settle_by_hand(const std::string& kind, const std::string& key, bool was_saved);
 
   /// Record by record, in the order in which they were first sent.
   void for_each_record(const std::function<void(const std::vector<Attempt>&)>& visit);

@@ -11,9 +11,16 @@
 namespace flatproof::deliver {
 namespace {
 
-std::string made_up_id(const Attempt& attempt, const std::string& content) {
+/// With the content in it, so that a key that comes again under a new ledger names a new object.
+std::string made_up_id(const wsdl::Mapping& mapping, const Attempt& attempt) {
   constexpr std::size_t kDigits = 20;
-  return "FP-" + digest(attempt.key + content).substr(0, kDigits);
+  if (!mapping.can_read_back()) return {};
+  const std::string id = "FP-" + digest(attempt.key + attempt.content).substr(0, kDigits);
+  const spec::Target& target =
+      *mapping.resource.data->type->find(mapping.resource.id_path)->type->value;
+  return target.kind == spec::Target::Kind::text && id.size() <= target.max_size.value_or(id.size())
+             ? id
+             : "";
 }
 
 }  // namespace
@@ -26,21 +33,16 @@ Parcel::Parcel(const wsdl::Mapping& mapping, const StagedRecord& record, const s
               .label = record.label,
               .file = file,
               .content = request.content()},
-      result(&into) {
-  const auto stated = request.stated_reference();
-  const std::string id = stated ? stated->id : id_for(attempt.content);
-  if (!id.empty()) attempt.sent_as = digest(id);
-}
+      result(&into) {}
 
-std::string Parcel::id_for(const std::string& content) const {
-  const wsdl::Mapping& mapping = request.mapping();
-  if (!mapping.can_read_back() || !request.stated_id().empty()) return request.stated_id();
-  const std::string id = made_up_id(attempt, content);
-  const spec::Target& target =
-      *mapping.resource.data->type->find(mapping.resource.id_path)->type->value;
-  return target.kind == spec::Target::Kind::text && id.size() <= target.max_size.value_or(id.size())
-             ? id
-             : "";
+void Parcel::follow(std::optional<Attempt> latest) {
+  last = std::move(latest);
+  attempt.id = 0;
+  // An earlier call may still arrive, and must then meet this one under the same ID.
+  if (last) attempt.made_up_id = last->made_up_id;
+  if (id().empty()) attempt.made_up_id = made_up_id(request.mapping(), attempt);
+  const auto stated = request.stated_reference();
+  if (stated || !id().empty()) attempt.sent_as = digest(stated ? stated->id : id());
 }
 
 std::optional<ObjectId> Parcel::object_for(const Attempt& of) const {
@@ -48,7 +50,7 @@ std::optional<ObjectId> Parcel::object_for(const Attempt& of) const {
   const std::string& type = request.mapping().resource.id_type;
   for (const ObjectId& object :
        {request.stated_reference().value_or(ObjectId()), ObjectId{type, request.stated_id()},
-        ObjectId{type, made_up_id(attempt, of.content)}}) {
+        ObjectId{type, of.made_up_id}}) {
     if (digest(object.id) == of.sent_as) return object;
   }
   return std::nullopt;

@@ -24,9 +24,14 @@ struct Parcel {
   Result* result;
   bool was_absent = false;  // when its last attempt was read back
 
-  /// The ID under which it was, or would be, created with this content; empty if there is none.
-  /// Where the mapping gives none, one is made up, so that the record can be found again.
-  [[nodiscard]] std::string id_for(const std::string& content) const;
+  /// Starts this run's attempt from the ledger's last.
+  void follow(std::optional<Attempt> latest);
+
+  /// The ID that it is created with; empty if there is none. Where the mapping gives none, one is
+  /// made up, so that the record can be found again.
+  [[nodiscard]] const std::string& id() const {
+    return request.stated_id().empty() ? attempt.made_up_id : request.stated_id();
+  }
 
   /// What an attempt can be looked up by. Nothing if its ID has changed since.
   [[nodiscard]] std::optional<ObjectId> object_for(const Attempt& of) const;
@@ -58,9 +63,6 @@ struct Desk {
 [[nodiscard]] std::vector<Attempt*> attempts_of(const Parcels& parcels);
 [[nodiscard]] std::vector<Attempt*> last_attempts_of(const Parcels& parcels);
 
-/// Takes the word of `--was-saved` or `--was-not-saved` for a last attempt that has no answer.
-void settle_by_hand(Desk& desk, Parcel& parcel);
-
 /// Finds out what became of each last attempt that has no answer, and tells the ledger. One that
 /// cannot be settled is reported.
 void settle_doubts(Desk& desk, const Parcels& parcels);
@@ -76,6 +78,9 @@ void take_import(Desk& desk, const Xml& response, const Parcels& parcels);
 /// `process`.
 void resume_import(Desk& desk, const Parcels& parcels);
 
+void report_missing(const Parcel& parcel);
+
+/// Reads back those that are in Workday, and reports what differs.
 void verify(Desk& desk, const Parcels& parcels);
 
 }  // namespace flatproof::deliver

@@ -24,12 +24,12 @@ const Xml* reference_in(const Xml& item) {
 Held held_in(const Xml& item, const wsdl::Finder& finder) {
   const Xml* reference = reference_in(item);
   const Xml* data = item.find(finder.data->name);
-  Held held{reference != nullptr ? workday_id_in(*reference) : "", data != nullptr ? *data : Xml(),
-            false};
+  Held held{reference != nullptr ? workday_id_in(*reference) : "", data != nullptr ? *data : Xml()};
   for (const Xml& child : held.data.children) {
     if (!child.name.ends_with("Status_Reference")) continue;
-    for (const Xml* id : child.find_all("ID"))
-      held.is_in_error |= equal_ignoring_case(id->text, "ERROR");
+    for (const Xml* id : child.find_all("ID")) {
+      if (id->text_at("type") != "WID") held.status = to_upper(id->text);
+    }
   }
   return held;
 }

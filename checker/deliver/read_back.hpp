@@ -9,7 +9,10 @@ namespace flatproof::deliver {
 struct Held {
   std::string workday_id;
   Xml data;
-  bool is_in_error;  // by its status
+  std::string status{};  // in upper case; empty if it has none
+
+  [[nodiscard]] bool is_in_error() const { return status == "ERROR"; }
+  [[nodiscard]] bool is_void() const { return status == "CANCELED" || status == "DENIED"; }
 };
 
 struct Found {

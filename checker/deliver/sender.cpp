@@ -41,13 +41,15 @@ bool is_due(Parcel& parcel, bool was_in_doubt) {
     parcel.report(codes::kDuplicate,
                   {Message("this key has been sent already, with other content"),
                    Message("change that record in Workday, or give this one a new key")});
+  } else if (last.outcome == Outcome::missing) {
+    report_missing(parcel);
   } else if ((last.outcome == Outcome::error || last.outcome == Outcome::critical) &&
              (last.workday_id.empty() || parcel.request.mapping().resource.reference == nullptr)) {
     result.fate = Fate::failed;
     parcel.report(
         last.outcome == Outcome::error ? codes::kError : codes::kCritical,
         {Message("Workday holds this record with an error, and this operation cannot update it"),
-         Message("correct it in Workday; sending it again would make a second one")});
+         Message("correct it in Workday, then give its key to --was-saved")});
   } else {
     return true;
   }
@@ -105,10 +107,8 @@ std::vector<Parcels> calls_for(const wsdl::Mapping& mapping, const Parcels& due)
 Parcels deliver(Desk& desk, const Parcels& parcels) {
   std::vector<bool> was_in_doubt;
   for (Parcel* parcel : parcels) {
-    parcel->last = desk.ledger.latest(parcel->attempt.kind, parcel->attempt.key);
+    parcel->follow(desk.ledger.latest(parcel->attempt.kind, parcel->attempt.key));
     was_in_doubt.push_back(parcel->last && parcel->last->outcome == Outcome::unanswered);
-    // Nobody can have looked up an attempt of this same run.
-    if (std::exchange(parcel->attempt.id, 0) == 0) settle_by_hand(desk, *parcel);
   }
   settle_doubts(desk, parcels);
   Parcels due;
@@ -134,7 +134,8 @@ class Sender {
         load_(load),
         options_(options),
         cursor_(staging.read(load.staged)),
-        results_(load.staged.records) {
+        results_(load.staged.records),
+        has_typed_key_(staging.has_typed_key()) {
     const bool looks_ahead = mapping.records_per_call == 1 && !mapping.operation->is_import();
     stretch_ = looks_ahead ? std::clamp<std::uint64_t>(results_.size() / options.calls / 8, 1,
                                                        kMostCallsAhead)
@@ -160,12 +161,26 @@ class Sender {
   }
 
  private:
-  /// Here records still come in order, so it is always the later one that waits.
+  // Here records still come in order, so of two it is always the later one that waits.
+
+  /// To `check`, 007 and 7 are two keys.
+  bool repeats_key(const StagedRecord& record) {
+    if (!has_typed_key_) return false;
+    const auto [holder, is_first] = key_holders_.try_emplace(record.key, record.label);
+    if (!is_first) {
+      results_[record.number].problems.push_back(
+          {&codes::kDuplicate,
+           {Message("this key has the same value as `{}`", Datum(holder->second, false))},
+           {record.rows[0].number}});
+    }
+    return !is_first;
+  }
+
   bool repeats_id(const StagedRecord& record) {
     const StagedRow& root = record.rows[0];
     for (const auto& [source, id] : root.values) {
       if (computed_id_ == nullptr || source != computed_id_->source) continue;
-      const auto [holder, is_first] = holders_.try_emplace(id, record.label);
+      const auto [holder, is_first] = id_holders_.try_emplace(id, record.label);
       if (!is_first)
         hold_for_taken_id(results_[record.number], {root.number, computed_id_, source},
                           holder->second);
@@ -180,7 +195,8 @@ class Sender {
     for (std::size_t bytes = 0; records.size() < stretch_ && bytes < kMostStretchBytes;) {
       std::optional<StagedRecord> record = cursor_.next();
       if (!record) break;
-      if (load_.verdicts.waits(record->number) || repeats_id(*record)) continue;
+      if (load_.verdicts.waits(record->number) || repeats_key(*record) || repeats_id(*record))
+        continue;
       bytes += record->bytes;
       records.push_back(std::move(*record));
     }
@@ -224,7 +240,11 @@ class Sender {
   std::vector<Result> results_;
   std::uint64_t stretch_;
   const wsdl::Part* computed_id_ = computed_id(mapping_);
-  absl::flat_hash_map<std::string, std::string> holders_;  // labels, by such an ID
+  bool has_typed_key_;
+
+  // Labels, by such an ID and by such a key.
+  absl::flat_hash_map<std::string, std::string> id_holders_;
+  absl::flat_hash_map<std::string, std::string> key_holders_;
 };
 
 }  // namespace

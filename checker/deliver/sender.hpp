@@ -37,10 +37,6 @@ struct SendOptions {
   bool verifies = false;
   std::chrono::seconds import_patience = std::chrono::hours(1);
 
-  // The keys of records with no answer, that a person has looked up in Workday.
-  Names saved{};
-  Names not_saved{};
-
   Names unkept{};  // the elements that the endpoint is known not to give back
 
   /// Told how many records have been taken up, by one thread at a time.

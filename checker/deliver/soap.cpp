@@ -97,7 +97,7 @@ Answer interpret(const Reply& reply, std::string_view expected) {
   if (is_ok && expected.empty() && reply.body.empty()) return {Kind::accepted};
   Xml document;
   try {
-    document = wsdl::XmlDocument(reply.body).tree();
+    document = wsdl::parse_xml(reply.body);
   } catch (const Error&) {
     return interpret_status(reply.status);
   }

@@ -2,6 +2,8 @@
 // value that XML can hold has one.
 #include "deliver/staging.hpp"
 
+#include <algorithm>
+
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -14,17 +16,36 @@ namespace {
 
 std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 
+/// A number or a date is the same key however a spreadsheet has spelled it.
+std::string key_part(const spec::Field& field) {
+  const spec::Type type = type_of(*field.column);
+  const spec::Value value = spec::value_of(field, type);
+  if (!value.known()) return std::string(field.text);
+  return type == spec::Type::number ? to_string(spec::shortest(value.number()))
+                                    : to_string(value, type);
+}
+
 }  // namespace
 
 Staging::Staging(const plan::Plan& plan)
     : spec_(plan.spec),
       mapping_(*plan.mapping),
       sources_(spec_.tables.size()),
+      key_(spec_.record->key),
       rows_("",
             {"staging", 0, 0, "CREATE TABLE row (record, number, of_table, texts, key, label)"}) {
+  std::ranges::sort(key_, {}, [&](spec::ColumnId id) {
+    return to_lower(spec_.table(mapping_.root).columns[id].name);
+  });
   for (wsdl::SourceId id = 0; id < mapping_.sources.size(); ++id) {
     if (!mapping_.sources[id].constant) sources_[mapping_.sources[id].table].push_back(id);
   }
+}
+
+bool Staging::has_typed_key() const {
+  return std::ranges::any_of(key_, [&](spec::ColumnId id) {
+    return spec_.table(mapping_.root).columns[id].type != spec::ColumnType::text;
+  });
 }
 
 Staging::Load Staging::stage(const std::function<void()>& check) {
@@ -51,10 +72,9 @@ void Staging::visit(const engine::RowView& view, const Position& position) {
   std::string label;
   if (position.starts_record) {
     if (table != mapping_.root) add_values(view, mapping_.root);
-    const auto columns = plan::key_columns(spec_, table);
-    for (const spec::ColumnId column : columns)
-      key.append(key.empty() ? "" : kKeyJoint).append(view.own_field(column).text);
-    label = checks::key_datum(view, table, columns).text(Reveal::values);
+    for (const spec::ColumnId column : key_)
+      key.append(key.empty() ? "" : kKeyJoint).append(key_part(view.own_field(column)));
+    label = checks::key_datum(view, table, plan::key_columns(spec_, table)).text(Reveal::values);
   }
   rows_.run("INSERT INTO row VALUES (?, ?, ?, ?, ?, ?)",
             {stored(position.record), stored(position.row), stored(table), values_, key, label});

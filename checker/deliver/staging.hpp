@@ -19,7 +19,7 @@ struct StagedRow {
 
 struct StagedRecord {
   std::uint64_t number = 0;
-  std::string key{};
+  std::string key{};    // its values, in the order of their columns' names
   std::string label{};  // the key as reports show it
   std::vector<StagedRow> rows{};
   std::size_t bytes = 0;
@@ -54,6 +54,8 @@ class Staging : public RecordRows {
 
   [[nodiscard]] Cursor read(const Load& load);
 
+  [[nodiscard]] bool has_typed_key() const;
+
  private:
   void visit(const engine::RowView& view, const Position& position) override;
   void add_values(const engine::RowView& view, spec::TableId table);
@@ -61,6 +63,8 @@ class Staging : public RecordRows {
   const spec::Spec& spec_;
   const wsdl::Mapping& mapping_;
   std::vector<std::vector<wsdl::SourceId>> sources_;  // by table, but for constants
+  std::vector<spec::ColumnId>
+      key_;  // by name, so that listing them in another order changes no key
   Database rows_;
   spec::Scratch scratch_;
   std::string values_;

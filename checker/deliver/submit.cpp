@@ -19,7 +19,7 @@ Xml request_for(const wsdl::Mapping& mapping, const Parcels& parcels) {
     const std::string& known = parcel.attempt.workday_id;
     const bool updates = !known.empty() && mapping.resource.reference != nullptr;
     return parcel.request.to_send(updates ? std::optional(object_of(known)) : std::nullopt,
-                                  parcel.id_for(parcel.attempt.content));
+                                  parcel.id());
   };
   Xml request = alone(*parcels[0]);
   if (parcels.size() == 1) return request;
@@ -50,7 +50,7 @@ void take_references(const Desk& desk, const Xml& response, const Parcels& parce
     for (const Xml* id : reference->find_all("ID")) by_id[id->text] = reference;
   }
   for (std::size_t i = 0; i < parcels.size(); ++i) {
-    const auto named = by_id.find(parcels[i]->id_for(parcels[i]->attempt.content));
+    const auto named = by_id.find(parcels[i]->id());
     if (named != by_id.end() || references.size() == parcels.size())
       parcels[i]->attempt.workday_id =
           workday_id_in(named != by_id.end() ? *named->second : *references[i]);
@@ -61,16 +61,16 @@ void take_acceptance(Desk& desk, const Xml& response, const Parcels& parcels) {
   take_references(desk, response, parcels);
   std::vector<const Xml*> exceptions;
   find_exceptions(response, exceptions);
+  const Echo echo = desk.echo_for(exceptions.empty() ? Parcels() : parcels);
   for (const Xml* exception : exceptions) {
     const std::string& classification = exception->text_at("Classification");
     const Code* code =
         absl::StartsWithIgnoreCase(classification, "critical") ? &codes::kCritical : &codes::kError;
     if (absl::StartsWithIgnoreCase(classification, "warning")) code = &codes::kWarning;
-    const Echo echo = desk.echo_for(parcels);
     for (const Parcel* parcel : parcels) {
       parcel->report(
           *code,
-          {echo(exception->text_at("Message"), &parcel->request),
+          {echo(exception->text_at("Message")),
            code == &codes::kWarning
                ? Message()
                : Message("Workday holds this record; its correction will update it in place")});
@@ -92,7 +92,7 @@ Parcels take_fault(Desk& desk, const Answer& answer, const Parcels& parcels) {
       blamed = index < parcels.size() ? blamed.subspan(index, 1) : blamed.first(0);
     }
     for (const Parcel* parcel : blamed) {
-      const Wording wording{echo(complaint.message, &parcel->request)};
+      const Wording wording{echo(complaint.message)};
       if (answer.kind == Kind::failed) parcel->report(codes::kFault, wording);
       if (answer.kind == Kind::invalid)
         parcel->report(codes::kValidation, wording,

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "checks/send_codes.hpp"
 #include "deliver/compare.hpp"
 #include "deliver/parcel.hpp"
@@ -8,22 +6,37 @@
 namespace flatproof::deliver {
 namespace {
 
-void report_difference(const Parcel& parcel, const Difference& difference) {
-  const Origin& origin = parcel.request.origin(*difference.sent);
-  const std::string& name = origin.part->element->name;
-  const bool is_secret =
-      origin.source && parcel.request.mapping().sources[*origin.source].conversion->value.sensitive;
-  const Datum sent(difference.sent->text, is_secret);
-  Message message("{} was sent as `{}`, but Workday has none", name, sent);
-  if (difference.held)
-    message = Message("{} was sent as `{}`, but Workday has `{}`", name, sent,
-                      Datum(*difference.held, is_secret));
-  if (!difference.surplus.empty())
-    message = Message("Workday has more {} than were sent", difference.surplus);
-  parcel.report(codes::kReadBackMismatch, {message}, origin);
+void report_differences(const Desk& desk, const Parcel& parcel, const Held& held) {
+  Result& result = *parcel.result;
+  const std::size_t before = result.problems.size();
+  if (held.is_in_error() || held.is_void())
+    parcel.report(codes::kReadBackMismatch,
+                  {Message("Workday has this record with the status {}", held.status)});
+  for (const Difference& each : compare(parcel.request, held.data, desk.options.unkept))
+    parcel.report(codes::kReadBackMismatch, {describe(parcel.request, each)},
+                  parcel.request.origin(*each.sent));
+  result.workday_id = held.workday_id;
+  result.is_verified = result.problems.size() == before;
+  if (!result.is_verified) result.fate = Fate::failed;
+}
+
+void note_in_ledger(Desk& desk, const Parcel& parcel, bool is_missing) {
+  Attempt latest = desk.ledger.latest(parcel.attempt.kind, parcel.attempt.key).value();
+  if (is_missing) latest.outcome = Attempt::Outcome::missing;
+  latest.note = codes::kReadBackMismatch.name;
+  Attempt* only = &latest;
+  desk.ledger.update({&only, 1});
 }
 
 }  // namespace
+
+void report_missing(const Parcel& parcel) {
+  parcel.result->fate = Fate::failed;
+  parcel.report(
+      codes::kReadBackMismatch,
+      {Message("this record was sent, but Workday does not have it"),
+       Message("to send it again, give its key to --was-not-saved; to leave it, to --was-saved")});
+}
 
 void verify(Desk& desk, const Parcels& parcels) {
   Parcels asked;
@@ -43,21 +56,12 @@ void verify(Desk& desk, const Parcels& parcels) {
         asked, found.answer,
         "this record has been saved, and was being verified; run the same command again");
   for (std::size_t i = 0; i < asked.size(); ++i) {
-    Result& result = *asked[i]->result;
-    const std::size_t before = result.problems.size();
-    if (const auto& held = found.held[i]) {
-      result.workday_id = held->workday_id;
-      if (held->is_in_error)
-        asked[i]->report(codes::kReadBackMismatch,
-                         {Message("Workday has this record with the status ERROR")});
-      for (const Difference& each : compare(asked[i]->request, held->data, desk.options.unkept))
-        report_difference(*asked[i], each);
+    if (found.held[i]) {
+      report_differences(desk, *asked[i], *found.held[i]);
     } else {
-      asked[i]->report(codes::kReadBackMismatch,
-                       {Message("this record was sent, but Workday does not have it")});
+      report_missing(*asked[i]);
     }
-    result.is_verified = result.problems.size() == before;
-    if (!result.is_verified) result.fate = Fate::failed;
+    if (!asked[i]->result->is_verified) note_in_ledger(desk, *asked[i], !found.held[i]);
   }
 }
 

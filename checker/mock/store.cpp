@@ -27,7 +27,7 @@ std::int64_t stored(std::size_t number) { return static_cast<std::int64_t>(numbe
 
 Object object_in(const Database::Rows& row) {
   const auto text = [&](int column) { return std::string(row.text(column)); };
-  Xml document = wsdl::XmlDocument(deliver::envelope(row.text(4), "urn:stored")).tree();
+  Xml document = wsdl::parse_xml(deliver::envelope(row.text(4), "urn:stored"));
   return {text(0),
           text(1),
           text(2),

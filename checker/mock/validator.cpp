@@ -126,7 +126,7 @@ Validator::Validator(const wsdl::XmlDocument& wsdl)
     : document_(xmlNewDoc(bytes("1.0")), xmlFreeDoc) {
   auto* document = static_cast<xmlDoc*>(document_.get());
   xmlNode* original = child_of(
-      child_of(xmlDocGetRootElement(static_cast<xmlDoc*>(wsdl.native())), "types"), "schema");
+      child_of(xmlDocGetRootElement(static_cast<xmlDoc*>(wsdl.native.get())), "types"), "schema");
   xmlNode* schema = xmlDocCopyNode(original, document, 1);
   xmlDocSetRootElement(document, schema);
   // The names of types have prefixes that only the elements around the schema declare.
@@ -155,8 +155,8 @@ Validator::Validator(const wsdl::XmlDocument& wsdl)
 
 std::vector<deliver::Complaint> Validator::validate(const wsdl::XmlDocument& envelope,
                                                     const Element& request) const {
-  xmlNode* payload =
-      child_of(child_of(xmlDocGetRootElement(static_cast<xmlDoc*>(envelope.native())), "Body"), "");
+  xmlNode* payload = child_of(
+      child_of(xmlDocGetRootElement(static_cast<xmlDoc*>(envelope.native.get())), "Body"), "");
   Hearing hearing(payload, request);
   const std::unique_ptr<xmlSchemaValidCtxt, decltype(&xmlSchemaFreeValidCtxt)> context(
       xmlSchemaNewValidCtxt(static_cast<xmlSchema*>(schema_.get())), xmlSchemaFreeValidCtxt);

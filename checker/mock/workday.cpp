@@ -59,7 +59,7 @@ const wsdl::Operation* operation_for(const wsdl::Service& service, const Xml& re
 }  // namespace
 
 Workday::Hosted::Hosted(std::string wsdl_text, const wsdl::XmlDocument& document)
-    : text(std::move(wsdl_text)), service(document), validator(document) {
+    : text(std::move(wsdl_text)), service(document.tree), validator(document) {
   for (const wsdl::Operation& operation : service.operations) {
     if (operation.name.starts_with("Get_")) continue;
     const wsdl::Resource& resource = resources[operation.name] = resource_of(service, operation);
@@ -167,8 +167,8 @@ Reply Workday::answer(const Request& request) {
   std::optional<Trouble> trouble;
   Reply reply;
   try {
-    const wsdl::XmlDocument document = parsed(request.body);
-    Xml envelope = document.tree();
+    wsdl::XmlDocument document = parsed(request.body);
+    Xml& envelope = document.tree;
     const Xml* payload = deliver::payload_of(envelope);
     if (payload == nullptr)
       throw Fault{Fault::Kind::validation, {{"The request is no SOAP envelope with a body"}}};

@@ -110,6 +110,11 @@ const pattern::Pattern& Target::text_pattern() const {
 
 bool Target::holds(const Decimal& number) const {
   if (!number.exact() || (least && number < *least)) return false;
+  constexpr std::uint32_t kDigitsOf64Bits = 19;
+  // Dividing 128 bits is slow, and amounts hardly ever need it.
+  if (digits >= kDigitsOf64Bits && to_u32(number.scale) <= std::min(places, digits) &&
+      number.units == static_cast<std::int64_t>(number.units))
+    return true;
   const Decimal brief = shortest(number);
   Int128 rest = brief.units;
   for (std::uint32_t i = 0; i < digits && rest != 0; ++i) rest /= 10;

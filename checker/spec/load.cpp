@@ -58,7 +58,10 @@ Extract read_extract(const Node& node, std::string id_type, const Mistakes& mist
   const Node& file = node.get("file");
   Extract extract{node.key, file.path(), file.place,
                   read_framing(node, Format::delimited, mistakes), std::move(id_type)};
-  if (const Node* type = node.find("id_type")) extract.id_type = type->name();
+  if (const Node* type = node.find("id_type")) {
+    extract.id_type = type->name();
+    extract.id_type_place = type->place;
+  }
   if (const Node* column = node.find("column")) {
     if (extract.id_type.empty())
       column->fail("`column` names the column of IDs, and needs `id_type`");

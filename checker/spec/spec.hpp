@@ -101,7 +101,8 @@ struct Extract {
   std::string path;
   Place place;
   Framing framing;
-  std::string id_type{};            // of the Workday references that it lists
+  std::string id_type{};  // of the Workday references that it lists
+  Place id_type_place{};
   std::optional<Node> id_column{};  // that holds their IDs
 };
 

@@ -53,7 +53,7 @@ std::string read_wsdl(const std::string& path, const spec::Overlay& overlay) {
 std::shared_ptr<const Service> load_service(const spec::Node& file, const spec::Overlay& overlay) {
   const std::string path = file.path();
   try {
-    return std::make_shared<const Service>(XmlDocument(read_wsdl(path, overlay)));
+    return std::make_shared<const Service>(parse_xml(read_wsdl(path, overlay)));
   } catch (const Error& error) {
     file.fail(fmt::format("the WSDL {}: {}", path, error.what()), error.help());
   }

@@ -259,6 +259,17 @@ bool Mapping::saves_one_object() const {
          !first->is_per_row && !first->is_optional;
 }
 
+bool Mapping::sends(const std::string& id_type) const {
+  Names types;
+  for_each_part(request, [&](const Part& part, const std::string& /*path*/) {
+    types.insert(types.end(), {part.id_type, part.parent_type});
+    if (part.source)
+      std::ranges::copy(sources[*part.source].conversion->id_types, std::back_inserter(types));
+  });
+  return std::ranges::any_of(
+      types, [&](const std::string& each) { return equal_ignoring_case(each, id_type); });
+}
+
 const Part* Mapping::id_part() const {
   const Part* found = nullptr;
   if (!saves_one_object()) return found;
@@ -302,6 +313,14 @@ std::unique_ptr<const Mapping> read_mapping(const spec::Spec& spec,
   mistakes.attempt([&] { settle_calls(workday, *mapping); });
   if (const Node* stated = workday.find("read_back"))
     mistakes.attempt([&] { read_how_to_read_back(*stated, *mapping); });
+  // A slip here would switch a lookup off in silence.
+  for (const spec::Extract& extract : spec.extracts) {
+    if (!extract.id_type.empty() && !mapping->sends(extract.id_type))
+      mistakes.attempt([&] {
+        static_cast<void>(Node::of_text(extract.id_type, extract.id_type_place)
+                              .index_in(mapping->service->id_types(), "ID type"));
+      });
+  }
   return mapping;
 }
 

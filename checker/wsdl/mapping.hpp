@@ -55,6 +55,9 @@ struct Mapping {
   /// Whether each record is exactly one of the objects that the operation saves.
   [[nodiscard]] bool saves_one_object() const;
 
+  /// Whether any reference that is sent can be of this type.
+  [[nodiscard]] bool sends(const std::string& id_type) const;
+
   /// The part that gives that object its ID; null if none does.
   [[nodiscard]] const Part* id_part() const;
 

@@ -1,6 +1,7 @@
 #include "wsdl/service.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/numbers.h>
@@ -187,8 +188,7 @@ const Names& Type::id_types(std::string_view attribute) const {
   return kinds != nullptr && kinds->type->value ? kinds->type->value->allowed : none;
 }
 
-Service::Service(const XmlDocument& document) {
-  const Xml wsdl = document.tree();
+Service::Service(const Xml& wsdl) {
   const Xml* schema = wsdl.find("types/schema");
   if (wsdl.name != "definitions" || schema == nullptr)
     throw Error("it is XML, but no WSDL with a schema in it",
@@ -216,6 +216,15 @@ Service::Service(const XmlDocument& document) {
 const Operation* Service::find(std::string_view operation) const {
   const auto found = std::ranges::find(operations, operation, &Operation::name);
   return found == operations.end() ? nullptr : &*found;
+}
+
+Names Service::id_types() const {
+  std::set<std::string> all;
+  for (const Type& type : types_) {
+    for (const char* attribute : {"type", "parent_type"})
+      all.insert(type.id_types(attribute).begin(), type.id_types(attribute).end());
+  }
+  return {all.begin(), all.end()};
 }
 
 bool Service::has_element(const std::string& parent, const std::string& element) const {

@@ -60,7 +60,7 @@ struct Operation {
 class Service {
  public:
   /// Throws `Error`, with no place, if it is no WSDL.
-  explicit Service(const XmlDocument& document);
+  explicit Service(const Xml& wsdl);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
   ~Service() = default;
@@ -72,6 +72,9 @@ class Service {
 
   [[nodiscard]] const Operation* find(std::string_view operation) const;
   [[nodiscard]] const Operation& operation_named(const spec::Node& wanted) const;
+
+  /// Those of all its references, sorted.
+  [[nodiscard]] Names id_types() const;
 
   /// Whether any message has an element of this name, in `parent` unless that is empty.
   [[nodiscard]] bool has_element(const std::string& parent, const std::string& element) const;

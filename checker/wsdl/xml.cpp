@@ -3,36 +3,11 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <libxml/parser.h>
-#include <libxml/tree.h>
 
-#include "value/error.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::wsdl {
 namespace {
-
-const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
-
-std::string text_in(const xmlNode* first) {
-  std::string text;
-  for (const xmlNode* node = first; node != nullptr; node = node->next) {
-    if (node->type == XML_TEXT_NODE) text += chars(node->content);
-  }
-  return text;
-}
-
-Xml tree_of(xmlNode* element) {
-  Xml tree{chars(element->name), text_in(element->children)};
-  for (const xmlAttr* each = element->properties; each != nullptr; each = each->next)
-    tree.add_attribute(chars(each->name), text_in(each->children));
-  for (xmlNode* child = xmlFirstElementChild(element); child != nullptr;
-       child = xmlNextElementSibling(child)) {
-    tree.text.clear();  // It was only indentation.
-    tree.children.push_back(tree_of(child));
-  }
-  return tree;
-}
 
 /// Stops once `visit` returns true.
 template <typename Visit>
@@ -107,32 +82,6 @@ void append_xml(std::string& out, const Xml& element) {
     if (!child.is_attribute) append_xml(out, child);
   }
   out.append("</wd:").append(element.name) += '>';
-}
-
-XmlDocument::XmlDocument(std::string_view bytes) {
-  [[maybe_unused]] static const bool is_ready = (xmlInitParser(), true);
-  const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(xmlNewParserCtxt(),
-                                                                            xmlFreeParserCtxt);
-  if (!parser) throw std::bad_alloc();
-  // Entities are declared only there, so stopping at it rules out external ones and bombs alike.
-  parser->sax->internalSubset = [](void* context, const xmlChar*, const xmlChar*, const xmlChar*) {
-    xmlStopParser(static_cast<xmlParserCtxt*>(context));
-  };
-  constexpr int kOptions = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_NOERROR |
-                           XML_PARSE_NOWARNING | XML_PARSE_COMPACT;
-  document_.reset(xmlCtxtReadMemory(parser.get(), bytes.data(), static_cast<int>(bytes.size()),
-                                    nullptr, nullptr, kOptions),
-                  xmlFreeDoc);
-  if (parser->errNo == XML_ERR_USER_STOP) throw Error("it has a DOCTYPE, which SOAP forbids");
-  if (!document_) {
-    const xmlError& error = parser->lastError;
-    throw Error(fmt::format("it is not XML: line {}: {}", error.line,
-                            trim(error.message != nullptr ? error.message : "it is empty")));
-  }
-}
-
-Xml XmlDocument::tree() const {
-  return tree_of(xmlDocGetRootElement(static_cast<xmlDoc*>(native())));
 }
 
 }  // namespace flatproof::wsdl

@@ -37,19 +37,16 @@ void append_xml(std::string& out, const Xml& element);
 /// Appends text that must stay text. A character that XML lacks becomes U+FFFD.
 void append_escaped(std::string& out, std::string_view text);
 
-/// A parsed document. Nothing outside it is ever loaded, and one with a DOCTYPE is refused.
-class XmlDocument {
- public:
-  /// Throws `Error`, with no place, if it is not XML.
+/// Nothing outside a document is ever loaded, and one with a DOCTYPE is refused. Throws `Error`,
+/// with no place, if it is not XML.
+[[nodiscard]] Xml parse_xml(std::string_view bytes);
+
+/// The same, with libxml2's own tree as well.
+struct XmlDocument {
   explicit XmlDocument(std::string_view bytes);
 
-  [[nodiscard]] Xml tree() const;
-
-  /// libxml2's `xmlDoc`, for a validator.
-  [[nodiscard]] void* native() const { return document_.get(); }
-
- private:
-  std::shared_ptr<void> document_;
+  std::shared_ptr<void> native;  // an `xmlDoc`, for a validator
+  Xml tree;
 };
 
 }  // namespace flatproof::wsdl

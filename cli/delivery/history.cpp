@@ -57,7 +57,8 @@ Exit history(const Job& job, const std::string& ledger, const Console& console) 
 
   std::uint64_t records = 0;
   book.for_each_record([&](const Attempts& attempts) {
-    if (!job.files.empty() && !attempts[0].is_among(job.files)) return;
+    const auto is_wanted = [&](const std::string& key) { return attempts.back().is_named(key); };
+    if (!job.files.empty() && std::ranges::none_of(job.files, is_wanted)) return;
     output.write(is_json ? (records == 0 ? "\n  " : ",\n  ") + json_of(attempts)
                          : text_of(attempts));
     ++records;

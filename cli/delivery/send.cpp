@@ -130,6 +130,10 @@ class Sending {
                               [&file = open(path)](std::string_view bytes) { file.write(bytes); }});
     deliver::Ledger ledger(options_.ledger);
     ledger.dedicate_to(line_.name());
+    for (const std::string& key : options_.saved)
+      ledger.settle_by_hand(mapping_.operation->noun(), key, true);
+    for (const std::string& key : options_.not_saved)
+      ledger.settle_by_hand(mapping_.operation->noun(), key, false);
     const Names unkept = state.empty() ? Names() : sensitive_elements(mapping_);
     deliver::Session& session = line_.open({state, ledger.endpoint().empty(), unkept, &mapping_});
 
@@ -172,8 +176,7 @@ class Sending {
     ProgressBar bar(console_.err, std::chrono::milliseconds(250));
     deliver::SendOptions how{.calls = options_.calls,
                              .verifies = options_.verifies,
-                             .saved = options_.saved,
-                             .not_saved = options_.not_saved,
+
                              .unkept = unkept};
     if (console_.err.is_terminal())
       how.progress = [&](std::uint64_t done, std::uint64_t all) {

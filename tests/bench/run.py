@@ -16,6 +16,7 @@ from pathlib import Path
 
 import nacha
 import other_commands
+import sending
 from timing import run
 
 HERE = Path(__file__).resolve().parent
@@ -139,6 +140,9 @@ def main() -> None:
         print(f"\n{compare_nacha(args)}\n")
         folder = make_data(args.kit, args.data, "100MB", args.error_rates[0])
         other_commands.print_table(args.flatproof, folder, args.runs)
+        wsdl = args.kit.parent / "workday/wsdl/Financial_Management_v30.0.wsdl.gz"
+        print()
+        sending.print_table(args.flatproof, wsdl, args.data / "send", args.runs)
 
 
 if __name__ == "__main__":

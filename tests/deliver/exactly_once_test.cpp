@@ -123,7 +123,7 @@ TEST_CASE("a record that cannot be read back stays pending until a person settle
   CHECK(places(second) == "TRANSPORT@2");
   CHECK(tenant.objects("Site_Visit").size() == (was_saved ? 4 : 3));
   CHECK(counts(send_to(tenant.url(), {was_saved ? "--was-saved" : "--was-not-saved", "S2"})) ==
-        "succeeded 1, already_sent 3");
+        (was_saved ? "already_sent 4" : "succeeded 1, already_sent 3"));
   check_holds_each_once(tenant, visits(), 4);
 }
 
@@ -163,7 +163,9 @@ TEST_CASE("another sender's journal with the same ID is neither claimed nor over
   fs::remove("ledger");
   write_file("data.csv", "J1,6100,9,\nJ1,1000,,9\n");
   CHECK(counts(send_to(tenant.url())) == "pending 1");
-  CHECK(places(send_to(tenant.url())) == "VALIDATION@1");
+  CHECK_THAT(send_to(tenant.url())["findings"][0]["message"],
+             Catch::Contains("Debit_Amount was sent as `9`, but Workday has `1.50`"));
+  CHECK(places(send_to(tenant.url(), {"--was-not-saved", "J1"})) == "VALIDATION@1");
   check_holds_each_once(tenant, journals(), 1);
 }
 

@@ -93,6 +93,28 @@ TEST_CASE("a lost call that arrives after it was looked for still counts as the 
   CHECK(tenant.objects("Accounting_Journal").at(0).saves == 1);
 }
 
+TEST_CASE("a record that is corrected while its lost import is still queued stays one record") {
+  const Sandbox sandbox;
+  Tenant tenant;
+  Request late;
+  const Scripted server([&](int number, const Request& request, Response& response) {
+    if (number == 1) {
+      late = request;
+      response.status = 504;
+      return;
+    }
+    if (number == 3) relay(tenant, late, response);
+    relay(tenant, request, response);
+  });
+  payroll("Import_Payroll_Input", 9).write(1);
+  CHECK(counts(send_to(server.url())) == "pending 1");
+  write_file("data.csv", "P1,W1,13\n");
+  CHECK(counts(send_to(server.url())) == "succeeded 1");
+  const auto held = tenant.objects("Payroll_Input");
+  REQUIRE(held.size() == 1);
+  CHECK(held[0].data.text_at("Amount") == "13");
+}
+
 TEST_CASE("Retry-After is waited out, and a 503 is followed by a read before another write") {
   const Sandbox sandbox;
   Tenant tenant(
@@ -224,14 +246,21 @@ TEST_CASE("an XPath finds its cell in each of the spellings that Workday has") {
   CHECK(places(send_to(server.url())) == "VALIDATION" + place);
 }
 
-TEST_CASE("an import that breaks off is read back, record by record") {
+TEST_CASE("an import whose account of itself cannot be trusted is read back, record by record") {
+  using Changes = std::vector<std::pair<std::string, std::string>>;
+  const Changes changes = GENERATE(
+      Changes{{">Completed<", ">Aborted<"}, {"Has_Messages>1", "Has_Messages>0"}},
+      Changes{{"Line_Number>2", "Line_Number>4"}}, Changes{{"Line_Number>2", "Line_Number>0"}},
+      Changes{{"Import_Process_Message_Data>", "Other>"},
+              {"Import_Process_Message_Data>", "Other>"}});
   const Sandbox sandbox;
   Tenant tenant("ids = { Employee_ID = ['W1', 'W3'] }");
   const Scripted server([&](int, const Request& request, Response& response) {
     relay(tenant, request, response);
-    if (request.body.find("Get_Import_Processes_Request") == std::string::npos) return;
-    response.body.replace(response.body.find(">Completed<"), 11, ">Aborted<");
-    response.body.replace(response.body.find("Has_Messages>1"), 14, "Has_Messages>0");
+    for (const auto& [old, now] : changes) {
+      if (const std::size_t at = response.body.find(old); at != std::string::npos)
+        response.body.replace(at, old.size(), now);
+    }
   });
   payroll("Import_Payroll_Input", 3).write(3);
   const nlohmann::json report = send_to(server.url());
@@ -245,6 +274,7 @@ TEST_CASE("verify takes Workday's spellings and order, and names the cell that d
       {"<wd:Debit_Amount>1.50<", "<wd:Credit_Amount>0</wd:Credit_Amount><wd:Debit_Amount>1.5<", ""},
       {"<wd:Credit_Amount>1.50<", "<wd:Credit_Amount>1.51<", "READ_BACK_MISMATCH@2:credit"},
       {">6100<", ">6200<", "READ_BACK_MISMATCH@1:account"},
+      {">POSTED<", ">CANCELED<", "READ_BACK_MISMATCH@1"},
       {">POSTED<", ">ERROR<", "READ_BACK_MISMATCH@1"},
       {"<wd:Journal_Entry_Line_Data>", "<wd:Journal_Entry_Line_Data/><wd:Journal_Entry_Line_Data>",
        "READ_BACK_MISMATCH@1"},
@@ -267,7 +297,7 @@ TEST_CASE("no credential and no sensitive value is written anywhere, whatever th
   const Scripted server([&](int, const Request& request, Response& response) {
     std::string echo;
     wsdl::append_escaped(echo,
-                         fmt::format("{} w1-secret 7,531.00 {}", kPassword,
+                         fmt::format("{} w1-secret 'W1-SEC...' 7,531.00 {}", kPassword,
                                      request.body.substr(request.body.find("<wsse:Username>"))));
     answer(response, status, validation_fault(echo, ""));
   });
@@ -284,7 +314,7 @@ TEST_CASE("no credential and no sensitive value is written anywhere, whatever th
   CHECK_THAT(all, Contains("Read back and the same: 1 record"));
   for (const char* file : {"results", "ledger", "rehearsal", "rehearsal.mock"})
     all += read_file(file);
-  for (const char* secret : {"SECRET", "secret", "7531", "7,531", "w0rd", kUser})
+  for (const char* secret : {"SEC", "secret", "7531", "7,531", "w0rd", kUser})
     CHECK_THAT(all, !Contains(secret));
 }
 

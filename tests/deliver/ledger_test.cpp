@@ -52,6 +52,23 @@ TEST_CASE("a record is the same after a spreadsheet has sorted its rows and drop
   CHECK(counts(nlohmann::json::parse(rehearse().out)) == "already_sent 2");
 }
 
+TEST_CASE("a key is the same in any order of its columns and any spelling of its numbers") {
+  const Sandbox sandbox;
+  const auto write_spec = [](const std::string& key) {
+    const std::string spec = payroll("Submit_Payroll_Input", 9).spec;
+    write_file("spec.toml", "version = 1\nformat = 'delimited'\nrecord = { key = " + key +
+                                " }\ntable = [{ name = 'row', columns = [{ name = 'key', type = "
+                                "'integer' }, 'worker', 'amount'] }]\n" +
+                                spec.substr(spec.find("[workday]")));
+  };
+  write_spec("['key', 'worker']");
+  write_file("data.csv", "007,W1,5\n7,W1,5\n");
+  CHECK(places(nlohmann::json::parse(rehearse().out)) == "DUPLICATE@2");
+  write_spec("['worker', 'key']");
+  write_file("data.csv", "7,W1,5\n");
+  CHECK(counts(nlohmann::json::parse(rehearse().out)) == "already_sent 1");
+}
+
 TEST_CASE("a key in two files of one run is sent once") {
   const Sandbox sandbox;
   journals().write(30);

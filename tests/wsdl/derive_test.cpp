@@ -152,7 +152,7 @@ struct Tally {
 void check_operations(const std::string& path, int mappings, int runs, Tally& tally) {
   const std::string text = wsdl::read_wsdl(path);
   const wsdl::XmlDocument document(text);
-  const wsdl::Service service(document);
+  const wsdl::Service service(document.tree);
   const mock::Validator validator(document);
   for (const wsdl::Operation& operation : service.operations) {
     if (!operation.name.starts_with("Submit_") && !operation.name.starts_with("Put_") &&
@@ -232,6 +232,20 @@ TEST_CASE("the language of numbers that fit is that of the test") {
     const logic::Claim fits = number_fits(claims, variable, format, target.digits, target.places);
     const auto known = [&](logic::Variable) { return std::optional<std::string_view>(text); };
     RC_ASSERT(solve(claims, {fits}, {known}).is_impossible() != target.holds(number));
+  });
+}
+
+TEST_CASE("text is the same after it has been written as XML and read") {
+  holds(fewer_if_sanitized(2000), [] {
+    const std::string text = *text_of(
+        {"a", " ", "&", "&#38;", "&amp;", "<", "]]>", "\"", "'", "\t", "\r", "\n", "é", "😀"}, 0.1);
+    wsdl::Xml element{"e", text};
+    element.add_attribute("a", text);
+    std::string written;
+    append_xml(written, element);
+    const wsdl::Xml read = wsdl::parse_xml(deliver::envelope(written, "urn:x"));
+    RC_ASSERT(read.text_at("Body/e") == text);
+    RC_ASSERT(read.text_at("Body/e/a") == text);
   });
 }
 
