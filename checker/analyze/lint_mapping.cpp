@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -51,12 +52,30 @@ void lint_width(Linting& linting, const wsdl::Part& part, const wsdl::Source& so
                        spec.table(source.table).name, column.name});
 }
 
+void lint_unsent_rows(Linting& linting) {
+  const spec::Spec& spec = linting.plan.spec;
+  const wsdl::Mapping& mapping = *linting.plan.mapping;
+  std::set<spec::TableId> sent{mapping.root};
+  for_each_part(mapping.request, [&](const wsdl::Part& part, const std::string& /*path*/) {
+    sent.insert(part.table);
+  });
+  for (spec::TableId id = 0; id < spec.tables.size(); ++id) {
+    const spec::Table& table = spec.table(id);
+    if (!sent.contains(table.base) && !is_control(spec, spec.table(spec.placed(id))))
+      linting.remarks.add({codes::kUnmapped, Severity::warning, mapping.place,
+                           fmt::format("records have `{}` rows, but no map sends them",
+                                       spec.table(table.base).name),
+                           "add a [[workday.map]] for that table", spec.table(table.base).name});
+  }
+}
+
 }  // namespace
 
 void lint_mapping(Linting& linting) {
   const wsdl::Mapping& mapping = *linting.plan.mapping;
   for (const Error& gap : mapping.gaps)
     linting.remarks.add({codes::kUnmapped, Severity::error, gap.place(), gap.what(), gap.help()});
+  if (mapping.gaps.empty()) lint_unsent_rows(linting);
   const Names known = linting.plan.spec.extracts.empty() ? Names() : mapping.service->id_types();
   for (const spec::Extract& extract : linting.plan.spec.extracts) {
     const bool is_known = std::ranges::any_of(

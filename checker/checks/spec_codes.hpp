@@ -164,7 +164,8 @@ inline constexpr Code kUnmapped{
     "UNMAPPED", "an element that the WSDL requires has no mapping",
     "Workday would refuse every record, so `check` and `send` do not start. Give the element a "
     "column, "
-    "a value or an expression. `flatproof show SPEC --draft OPERATION` lists all that it takes."};
+    "a value or an expression. `flatproof show SPEC --draft OPERATION` lists what it takes. As a "
+    "warning: the rows of a child table are not sent."};
 
 inline constexpr Code kTooWide{
     "TOO_WIDE", "a column is wider than the element that it is sent to",

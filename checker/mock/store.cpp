@@ -121,7 +121,9 @@ std::string Store::start_import(const Import& import, std::uint32_t polls) {
                 {wid, stored(polls), stored(import.only_validates ? 1 : 0)});
   for (const ImportNote& note : import.notes)
     database_.run("INSERT INTO note VALUES (?, ?, ?, ?)",
-                  {wid, stored(note.line), note.severity, note.text});
+                  {wid, stored(note.line), note.severity,
+                   unkept_.empty() ? std::string_view(note.text) : "The words were not kept."});
+  if (!unkept_.empty()) worded_notes_[wid] = import.notes;
   return wid;
 }
 
@@ -133,6 +135,11 @@ std::optional<Store::Import> Store::find_import(const std::string& wid, bool cou
   if (!import) return std::nullopt;
   if (counts && !import->has_ended)
     database_.run("UPDATE import SET polls = polls - 1 WHERE wid = ?", {wid});
+  if (const auto worded = worded_notes_.find(wid);
+      worded != worded_notes_.end() && import->has_ended) {
+    import->notes = worded->second;
+    return import;
+  }
   auto rows = database_.query(
       "SELECT line, severity, text FROM note WHERE import = ? ORDER BY rowid", {wid});
   while (import->has_ended && rows.next())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +62,9 @@ class Store {
  private:
   deliver::Database database_;
   Names unkept_;
+
+  // By import. Messages quote values, so where any are unkept their words stay out of the file.
+  std::map<std::string, std::vector<ImportNote>> worded_notes_;
 };
 
 }  // namespace flatproof::mock

@@ -127,6 +127,22 @@ TEST_CASE("a record that cannot be read back stays pending until a person settle
   check_holds_each_once(tenant, visits(), 4);
 }
 
+TEST_CASE("a spec can say how to read back, or that it must not be done") {
+  const bool reads = GENERATE(true, false);
+  const Sandbox sandbox;
+  Tenant tenant("trouble = [{ kind = 'drop_after', at = 1 }]");
+  Feed feed = journals();
+  feed.spec.insert(
+      feed.spec.find("[[workday.map]]"),
+      fmt::format("read_back = {}\n",
+                  reads ? "{ operation = 'Get_Journals', id = 'Accounting_Journal_ID', id_type = "
+                          "'Accounting_Journal_ID' }"
+                        : "false"));
+  feed.write(1);
+  CHECK(counts(send_to(tenant.url())) == "pending 1");
+  CHECK(counts(send_to(tenant.url())) == (reads ? "succeeded 1" : "pending 1"));
+}
+
 TEST_CASE("a record that changes after its answer was lost is not sent a second time") {
   const Feed feed = journals("Submit_Accounting_Journal", GENERATE(true, false));
   const Sandbox sandbox;

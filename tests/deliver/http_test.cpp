@@ -57,6 +57,20 @@ void relay(Tenant& tenant, const Request& request, Response& response) {
   response.body = reply.body;
 }
 
+/// The first call times out at a gateway, and is carried out just before the third.
+Scripted::Script with_late_first_call(Tenant& tenant) {
+  return [&tenant, late = std::make_shared<Request>()](int number, const Request& request,
+                                                       Response& response) {
+    if (number == 1) {
+      *late = request;
+      response.status = 504;
+      return;
+    }
+    if (number == 3) relay(tenant, *late, response);
+    relay(tenant, request, response);
+  };
+}
+
 std::string validation_fault(const std::string& message, const std::string& xpath) {
   return fmt::format(
       "<SOAP-ENV:Fault><faultcode>SOAP-ENV:Client.validationError</"
@@ -77,16 +91,7 @@ TEST_CASE("a write is not repeated when a connection that has been used before d
 TEST_CASE("a lost call that arrives after it was looked for still counts as the record's") {
   const Sandbox sandbox;
   Tenant tenant;
-  Request late;
-  const Scripted server([&](int number, const Request& request, Response& response) {
-    if (number == 1) {
-      late = request;
-      response.status = 504;
-      return;
-    }
-    if (number == 3) relay(tenant, late, response);
-    relay(tenant, request, response);
-  });
+  const Scripted server(with_late_first_call(tenant));
   journals().write(1);
   CHECK(counts(send_to(server.url())) == "pending 1");
   CHECK(counts(send_to(server.url())) == "succeeded 1");
@@ -96,16 +101,7 @@ TEST_CASE("a lost call that arrives after it was looked for still counts as the 
 TEST_CASE("a record that is corrected while its lost import is still queued stays one record") {
   const Sandbox sandbox;
   Tenant tenant;
-  Request late;
-  const Scripted server([&](int number, const Request& request, Response& response) {
-    if (number == 1) {
-      late = request;
-      response.status = 504;
-      return;
-    }
-    if (number == 3) relay(tenant, late, response);
-    relay(tenant, request, response);
-  });
+  const Scripted server(with_late_first_call(tenant));
   payroll("Import_Payroll_Input", 9).write(1);
   CHECK(counts(send_to(server.url())) == "pending 1");
   write_file("data.csv", "P1,W1,13\n");
@@ -301,7 +297,7 @@ TEST_CASE("no credential and no sensitive value is written anywhere, whatever th
                                      request.body.substr(request.body.find("<wsse:Username>"))));
     answer(response, status, validation_fault(echo, ""));
   });
-  Feed feed = payroll("Submit_Payroll_Input", 1);
+  Feed feed = payroll(GENERATE("Submit_Payroll_Input", "Import_Payroll_Input"), 1);
   const std::string columns = "'key', 'worker', 'amount'";
   feed.spec.replace(feed.spec.find(columns), columns.size(),
                     "{ name = 'key', sensitive = true }, { name = 'worker', sensitive = true }, { "
@@ -310,6 +306,11 @@ TEST_CASE("no credential and no sensitive value is written anywhere, whatever th
   write_file("data.csv", "K-SECRET,W1-SECRET,7531\n");
   std::string all = send_to(server.url(), {"--results", "results"}).dump() +
                     run({"history", "--ledger", "ledger"}).out;
+  write_file("strict.toml", "version = 1\nids.Employee_ID = ['W2']");
+  all += run({"send", "spec.toml", "data.csv", "--mock", "--ledger", "rehearsal", "--tenant",
+              "strict.toml"})
+             .out;
+  CHECK_THAT(all, Contains("'X9-XXXXXX' is not a valid ID value"));
   all += run({"send", "spec.toml", "data.csv", "--mock", "--ledger", "rehearsal", "--verify"}).out;
   CHECK_THAT(all, Contains("Read back and the same: 1 record"));
   for (const char* file : {"results", "ledger", "rehearsal", "rehearsal.mock"})
