@@ -1,4 +1,4 @@
-"""Times `send` to the mock, beside a plain zeep loop, and what a WSDL adds to `check`."""
+"""Times `send` to the mock, beside a plain zeep loop, and what a WSDL adds to check."""
 
 import os
 import random
