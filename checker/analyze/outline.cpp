@@ -71,6 +71,23 @@ std::string type_of_column(const spec::Column& column) {
   return column.sensitive ? text + ", sensitive" : text;
 }
 
+std::string demand_of(const plan::Rule& rule) {
+  const spec::Rule& source = *rule.source;
+  std::string demand = source.parameter && (!source.from_layout || rule.code->name != "TYPE")
+                           ? spec::spelled(*source.parameter)
+                           : "";
+  if (source.expected && demand.empty())
+    demand =
+        toml_string(source.expected->type == spec::Type::text ? source.expected->text
+                                                              : to_string(source.expected->number));
+  if (!source.when_source.empty())
+    demand += (demand.empty() ? "when " : " when ") + source.when_source;
+  if (source.conversion && demand.empty()) demand = describe(source.conversion->target);
+  if (source.is_derived())
+    demand += fmt::format("{}({})", demand.empty() ? "" : " ", source.reason);
+  return demand;
+}
+
 std::string rules_of(const plan::Plan& plan, TableId id) {
   std::vector<Names> rows;
   for (const plan::Rule& rule : plan.rules) {
@@ -79,22 +96,10 @@ std::string rules_of(const plan::Plan& plan, TableId id) {
     Names names;
     for (const ColumnId column : rule.columns)
       names.push_back(plan.spec.table(id).columns[column].name);
-    std::string demand = source.parameter && (!source.from_layout || rule.code->name != "TYPE")
-                             ? spec::spelled(*source.parameter)
-                             : "";
-    if (source.expected && demand.empty())
-      demand = toml_string(source.expected->type == spec::Type::text
-                               ? source.expected->text
-                               : to_string(source.expected->number));
-    if (!source.when_source.empty())
-      demand += (demand.empty() ? "when " : " when ") + source.when_source;
-    if (source.conversion && demand.empty()) demand = describe(source.conversion->target);
-    if (source.is_derived())
-      demand += fmt::format("{}({})", demand.empty() ? "" : " ", source.reason);
     rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")),
                     std::string(rule.code->name),
                     rule.severity == Severity::error ? "" : std::string(name_of(rule.severity)),
-                    fmt::format("{}:{}", source.place.file, source.place.line), demand});
+                    fmt::format("{}:{}", source.place.file, source.place.line), demand_of(rule)});
   }
   return rows.empty() ? "" : "\n" + lined_up(rows);
 }

@@ -87,7 +87,8 @@ Message Echo::operator()(std::string_view words) const {
   for_each_run(first_characters(text, kLongestEcho), [&](std::string_view word, Run run) {
     const std::string lower = to_lower(word);
     const bool is_plain = plain_.contains(lower);
-    is_quoted ^= std::ranges::count_if(word, [](char c) { return c == '\'' || c == '"'; }) % 2 == 1;
+    if (std::ranges::count_if(word, [](char c) { return c == '\'' || c == '"'; }) % 2 == 1)
+      is_quoted = !is_quoted;
     const bool is_hidden =
         is_plain ? secret_.contains(lower)
                  : is_secret(lower, is_quoted) || (run == Run::digits && has_secret_digits_);

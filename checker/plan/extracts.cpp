@@ -73,6 +73,29 @@ void read_column(const spec::Extract& extract, read::Document& document, const s
   }
 }
 
+std::string likely_id_column(const spec::Extract& extract, read::Document& document) {
+  const read::Header header =
+      read_header(document, {.headings = {extract.id_type}, .widths = {}, .is_extract = true});
+  const Names& names = header.names;
+  for (const std::string& usual : {extract.id_type, std::string("ID")}) {
+    if (std::ranges::any_of(names, [&](auto& name) { return equal_ignoring_case(name, usual); }))
+      return usual;
+  }
+  // Reading it under that name says what is wrong.
+  if (names.empty()) return extract.id_type;
+  if (std::ranges::count(names, "") > 0 || names[0].find_first_of(",;\t|=") != std::string::npos) {
+    refuse(extract, 1,
+           {Message("the first row does not look like a header that is separated by {}",
+                    toml_string(extract.framing.separator)),
+            Message("give the extract its `separator`, or `skip_lines` for a title, and name its "
+                    "`column` of IDs")});
+  }
+  const auto named = std::ranges::find_if(names, [&](auto& name) {
+    return to_lower(extract.id_type).starts_with(to_lower(name) + "_");
+  });
+  return named != names.end() ? *named : names[0];
+}
+
 void read_or_blame(const spec::Extract& extract, const spec::Overlay& overlay,
                    const std::function<void(read::Document&)>& read_part) {
   try {
@@ -106,17 +129,10 @@ std::shared_ptr<const TextSet> ExtractFiles::values(const spec::Extract& extract
 
 spec::Node ExtractFiles::id_column(const spec::Extract& extract) const {
   if (extract.id_column) return *extract.id_column;
-  Names names;
-  read_or_blame(extract, overlay_, [&](read::Document& document) {
-    names = read_header(document, {.headings = {extract.id_type}, .widths = {}, .is_extract = true})
-                .names;
-  });
-  std::erase(names, "");
-  for (const std::string& usual : {extract.id_type, std::string("ID")}) {
-    if (std::ranges::any_of(names, [&](auto& name) { return equal_ignoring_case(name, usual); }))
-      return spec::Node::of_text(usual, extract.place);
-  }
-  return spec::Node::of_text(names.empty() ? extract.id_type : names[0], extract.place);
+  std::string name;
+  read_or_blame(extract, overlay_,
+                [&](read::Document& document) { name = likely_id_column(extract, document); });
+  return spec::Node::of_text(name, extract.place);
 }
 
 void ExtractFiles::verify_if_unused(const spec::Extract& extract) const {

@@ -18,8 +18,7 @@ class ExtractFiles : public checks::Extracts {
   std::shared_ptr<const TextSet> values(const spec::Extract& extract,
                                         const spec::Node& column) override;
 
-  /// The column of an extract with an `id_type`: the one that it states, or else the one named
-  /// after that type, `ID`, or the first.
+  /// The column of an extract with an `id_type`: the one that it states, or else the likeliest.
   [[nodiscard]] spec::Node id_column(const spec::Extract& extract) const;
 
   /// Throws `Error` if no rule has asked for it, and it is missing or empty.

@@ -102,16 +102,17 @@ class Presence {
     }
   }
 
-  void forbid_both(const Part& one, const Part& other, TableId table, const Condition& context) {
-    Names both{is_there(one), is_there(other)};
+  void forbid_both(const Part& earlier, const Part& later, TableId table,
+                   const Condition& context) {
+    Names both{is_there(earlier), is_there(later)};
     std::erase(both, "");
-    const std::string reason = one.element == other.element
-                                   ? "the WSDL takes only one " + one.element->name
+    const std::string reason = earlier.element == later.element
+                                   ? "the WSDL takes only one " + earlier.element->name
                                    : fmt::format("the WSDL takes {} or {}, not both",
-                                                 one.element->name, other.element->name);
-    if (both.empty()) throw Error(other.place, reason, "give each of them a `when`");
-    rules_.add(other, table,
-               {"ASSERT", plain_column(other),
+                                                 earlier.element->name, later.element->name);
+    if (both.empty()) throw Error(later.place, reason, "give each of them a `when`");
+    rules_.add(later, table,
+               {"ASSERT", plain_column(later),
                 Node::of_text(fmt::format("not ({})", fmt::join(both, " and "))),
                 both.size() == 1 ? context : ""},
                reason);

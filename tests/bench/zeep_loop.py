@@ -6,7 +6,7 @@ import sys
 import time
 from typing import Any
 
-import zeep  # type: ignore
+import zeep
 
 
 def ref(id_type: str, value: str) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def line(row: list[str]) -> dict[str, Any]:
 
 
 def main(wsdl_url: str, path: str) -> None:
-    service = zeep.Client(wsdl_url).service
+    service = zeep.Client(wsdl_url).service  # type: ignore[no-untyped-call]
     start = time.perf_counter()
     with open(path, newline="") as file:
         for key, rows in itertools.groupby(csv.reader(file), lambda row: row[0]):

@@ -3,15 +3,16 @@
 import sys
 from typing import Any
 
-import zeep  # type: ignore
-from zeep.wsse.username import UsernameToken  # type: ignore
+import zeep
+from zeep.wsse.username import UsernameToken
 
 URL, USER, PASSWORD = sys.argv[1:]
 
 
 def service(name: str, password: str = PASSWORD) -> Any:
     wsdl = f"{URL}/ccx/service/acme/{name}?wsdl"
-    return zeep.Client(wsdl, wsse=UsernameToken(USER, password)).service
+    login = UsernameToken(USER, password)  # type: ignore[no-untyped-call]
+    return zeep.Client(wsdl, wsse=login).service  # type: ignore[no-untyped-call]
 
 
 def ref(id_type: str, value: str) -> dict[str, Any]:
