@@ -71,7 +71,9 @@ Parcels deal_out(Desk& desk, const ImportEnd& end, const Parcels& parcels) {
                          : blame(parcel->request, data, message.text));
     }
     parcel->conclude(last);
-    if (is_whole || last.outcome != Outcome::succeeded) continue;
+    const bool meets_itself = std::any_of(
+        own.first, own.second, [&](auto& each) { return parcel->meets_itself(each.second->text); });
+    if (!meets_itself && (is_whole || last.outcome != Outcome::succeeded)) continue;
     last.outcome = Outcome::unanswered;
     last.process.clear();
     *parcel->result = {Fate::pending};

@@ -36,6 +36,11 @@ struct Parcel {
   /// What an attempt can be looked up by. Nothing if its ID has changed since.
   [[nodiscard]] std::optional<ObjectId> object_for(const Attempt& of) const;
 
+  /// Whether a refusal shows that the call that was lost has arrived after all.
+  [[nodiscard]] bool meets_itself(const std::string& refusal) const {
+    return was_absent && refusal.find("Add Only") != std::string::npos;
+  }
+
   void report(const Code& code, Wording wording, std::optional<Origin> origin = {}) const;
 
   /// Gives an attempt, and the record, the outcome that its findings add up to.

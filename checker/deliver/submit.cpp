@@ -127,9 +127,9 @@ Parcels submit(Desk& desk, const Parcels& parcels) {
             ? "this record may have arrived; run the same command again, and it is read back first"
             : "this record may have arrived, and cannot be read back; run the same command again "
               "for the rest");
-  } else if (answer->kind == Kind::invalid && parcels[0]->was_absent &&
-             absl::StrContains(answer->complaints[0].message, "Add Only")) {
-    return parcels;  // The call that was lost has arrived after all, so it is read back again.
+  } else if (answer->kind == Kind::invalid &&
+             parcels[0]->meets_itself(answer->complaints[0].message)) {
+    return parcels;
   } else if (answer->kind != Kind::accepted) {
     Parcels others = take_fault(desk, *answer, parcels);
     // A fault that names no record is tracked down by halves.

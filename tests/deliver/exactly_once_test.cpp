@@ -25,10 +25,11 @@ std::vector<Feed> feeds() {
 }
 
 /// Each record has an amount or a score of its own, and so is known by its values alone.
-void check_holds_each_once(Tenant& tenant, const Feed& feed, std::size_t records) {
+void check_holds_each_once(Tenant& tenant, const Feed& feed, std::size_t records,
+                           std::int64_t most_saves = 1) {
   std::multiset<std::string> amounts;
   for (const mock::Object& object : tenant.objects(feed.kind)) {
-    CHECK(object.saves == 1);
+    CHECK(object.saves <= most_saves);
     for (const char* path :
          {"Amount", "Journal_Entry_Line_Replacement_Data/Debit_Amount", "Reading_Data/Score"}) {
       if (object.data.find(path) != nullptr) amounts.insert(object.data.text_at(path));
@@ -104,7 +105,8 @@ TEST_CASE("runs that are killed at random moments and resumed lose no record and
           tenant.url(), lengths[load % all.size()] * (100 + random.below(700)) / 1000));
     const nlohmann::json report = send_to(tenant.url(), {"--verify"});
     CHECK(report["summary"]["verified"] == kRecords);
-    check_holds_each_once(tenant, feed, kRecords);
+    // With no `Add_Only`, the call of a killed run may land beside its repeat, on the same object.
+    check_holds_each_once(tenant, feed, kRecords, feed.kind == "Payroll_Input" ? 2 : 1);
     cut_short += static_cast<int>(run({"history", "--ledger", "ledger"}).out.find("read back") !=
                                   std::string::npos);
   }

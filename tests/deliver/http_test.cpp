@@ -92,7 +92,7 @@ TEST_CASE("a lost call that arrives after it was looked for still counts as the 
   const Sandbox sandbox;
   Tenant tenant;
   const Scripted server(with_late_first_call(tenant));
-  journals().write(1);
+  journals(GENERATE("Submit_Accounting_Journal", "Import_Accounting_Journal")).write(1);
   CHECK(counts(send_to(server.url())) == "pending 1");
   CHECK(counts(send_to(server.url())) == "succeeded 1");
   CHECK(tenant.objects("Accounting_Journal").at(0).saves == 1);
