@@ -67,7 +67,7 @@ flatproof_library(checker/analyze PUBLIC flatproof_generate)
 flatproof_library(checker/deliver PUBLIC flatproof_engine Threads::Threads PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3)
 flatproof_library(checker/mock PUBLIC flatproof_deliver PRIVATE LibXml2::LibXml2 PkgConfig::httplib)
 flatproof_library(fuzz PUBLIC flatproof_analyze PRIVATE rapidcheck nlohmann_json::nlohmann_json)
-flatproof_library(reports PUBLIC flatproof_engine)
+flatproof_library(reports PUBLIC flatproof_engine flatproof_write)
 flatproof_library(cli PUBLIC flatproof_reports flatproof_fuzz PRIVATE CLI11::CLI11)
 flatproof_library(cli/delivery PUBLIC flatproof_cli flatproof_mock)
 # These run once a spec or a call and not once a row, and build much sooner so.

@@ -3,6 +3,8 @@
 #include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "compose/split.hpp"
+#include "engine/load.hpp"
+#include "reports/row_log.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -27,13 +29,9 @@ class SplitFiles {
 
   void write(const Job& job, const plan::Plan& plan, const Outcome& outcome,
              const Console& console) {
-    const auto splitter = compose::splitter(outcome.verdicts, destinations_);
-    NoFindings ignored;
-    if (run_engine(job, plan, ignored, {.observer = splitter.get()}, console).verdicts !=
-        outcome.verdicts)
-      throw Error("the data changed while it was being read",
-                  "check it again once it has finished arriving");
-    if (outcome.summary.ready() > 0 && outcome.summary.waiting > 0)
+    read_again(job, plan, outcome.verdicts, *compose::splitter(outcome.verdicts, destinations_),
+               console);
+    if (outcome.summary.ready() > 0 && outcome.summary.ready() < outcome.summary.records)
       require_ready_to_pass(job, plan);
     for (const auto& file : files_) file->commit();
   }
@@ -67,16 +65,35 @@ class SplitFiles {
   std::vector<compose::Destinations> destinations_;
 };
 
+std::unique_ptr<reports::Output> open_log(Job job, const Split& split, const spec::Spec& spec) {
+  if (split.log.empty()) return nullptr;
+  if (job.files.size() != spec.layouts.size()) throw Error("--log is for one load at a time");
+  require_plain_files(job.files, "--log reads the data twice");
+  job.files.push_back(std::exchange(job.output, split.log == "-" ? "/dev/stdout" : split.log));
+  for (const Names* others : {&split.ready, &split.waiting})
+    job.files.insert(job.files.end(), others->begin(), others->end());
+  return open_output(job, spec.files);
+}
+
 }  // namespace
 
 Exit check(const Job& job, const Split& split, const Console& console) {
-  const plan::Plan plan(spec::load(job.spec));
+  const plan::Plan plan(engine::load(job.spec));
   wsdl::require_whole(plan.mapping.get());
   std::optional<SplitFiles> files;
   if (!split.ready.empty() || !split.waiting.empty()) files.emplace(job, split, plan.spec);
+  const std::unique_ptr<reports::Output> log_file = open_log(job, split, plan.spec);
   Reporting report(job, plan.spec.files, console);
-  const Outcome outcome = run_engine(job, plan, report.sink(), {}, console);
+  std::optional<reports::RowLog> log;
+  if (log_file) log.emplace(report.sink(), *log_file);
+
+  const Outcome outcome = run_engine(job, plan, log ? *log : report.sink(), {}, console);
+  if (log) {
+    log->take_verdicts(outcome.verdicts);
+    read_again(job, plan, outcome.verdicts, *log, console);
+  }
   if (files) files->write(job, plan, outcome, console);
+  if (log) log_file->commit();
   return report.finish(outcome.summary);
 }
 

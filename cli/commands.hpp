@@ -30,6 +30,15 @@ struct Job {
 struct Split {
   Names ready;
   Names waiting;
+  std::string log;
+};
+
+struct ConvertOptions {
+  std::string to;
+  Names tables;
+  Names columns;
+  Names settings;
+  std::string line_end;
 };
 
 struct DiffOptions {
@@ -69,7 +78,7 @@ struct TestOptions {
 
 // Each throws `Error` if the job cannot be done.
 [[nodiscard]] Exit check(const Job& job, const Split& split, const Console& console);
-[[nodiscard]] Exit convert(const Job& job, const Console& console);
+[[nodiscard]] Exit convert(const Job& job, const ConvertOptions& options, const Console& console);
 [[nodiscard]] Exit lint(const Job& job, const Console& console);
 [[nodiscard]] Exit diff(Job job, const DiffOptions& options, const Console& console);
 [[nodiscard]] Exit show(const Job& job, const ShowOptions& options, const Console& console);

@@ -30,11 +30,27 @@ struct MockOptions {
   std::string tenant;
 };
 
+struct WatchOptions {
+  std::string folder;
+  std::string sample;
+  bool has_subfolders = false;
+  std::string since;
+  Names patterns;
+  Names excluded;
+  Names columns;
+  std::uint64_t batch_size = 1000;
+  bool runs_once = false;
+  std::string on_mismatch = "skip";
+  std::string reports;
+  std::string command;
+};
+
 struct Delivery {
   Exit (*send)(const Job& job, const SendOptions& options, const Console& console);
   Exit (*mock)(const MockOptions& options, const Console& console);
   Exit (*fetch)(const Job& job, const Destination& from, const Console& console);
   Exit (*history)(const Job& job, const std::string& ledger, const Console& console);
+  Exit (*watch)(Job job, WatchOptions options, const SendOptions& sending, const Console& console);
 };
 
 /// Only the second program links this.

@@ -10,6 +10,7 @@
 #include "cli/files.hpp"
 #include "cli/git.hpp"
 #include "cli/job.hpp"
+#include "engine/load.hpp"
 #include "value/json_text.hpp"
 
 namespace flatproof::cli {
@@ -29,7 +30,7 @@ void load_at_ref(const std::string& ref, const std::string& path, Sides& sides) 
   const bool is_builtin = spec::is_builtin(path);
   const bool existed = is_builtin || commit.read(path);
   if (is_builtin || !existed || std::filesystem::exists(path))
-    sides.after.emplace(spec::load(path));
+    sides.after.emplace(engine::load(path));
   if (!existed) return;
   const auto overlay = [commit, ref](const std::string& file) {
     std::optional<std::string> content = commit.read(file);
@@ -37,7 +38,7 @@ void load_at_ref(const std::string& ref, const std::string& path, Sides& sides) 
     return content;
   };
   try {
-    sides.before.emplace(spec::load(path, {.overlay = overlay}));
+    sides.before.emplace(engine::load(path, {.overlay = overlay}));
   } catch (const Error& error) {
     // The line is not one of the working tree's file, so that must not be shown.
     const Place& place = error.place();
@@ -99,8 +100,8 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
   } else if (job.files.empty()) {
     throw Error("diff needs two specs, or --against and one", "see flatproof diff --help");
   } else {
-    sides.before.emplace(spec::load(job.spec));
-    sides.after.emplace(spec::load(job.files[0]));
+    sides.before.emplace(engine::load(job.spec));
+    sides.after.emplace(engine::load(job.files[0]));
     job.files.erase(job.files.begin());
   }
   analyze::Changes changes;

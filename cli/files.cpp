@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include "read/source.hpp"
+
 namespace flatproof::cli {
 namespace {
 
@@ -88,6 +90,31 @@ class File : public Descriptor {
   std::string target_;
 };
 
+class Spool : public Descriptor {
+ public:
+  Spool(int descriptor, reports::Output& destination)
+      : Descriptor(descriptor, "a temporary file"), destination_(destination) {}
+  ~Spool() override { close(descriptor()); }
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+
+  void commit() override {
+    const auto source = read::open_file(Spool::draft());
+    std::string piece(4 * kBufferSize, '\0');
+    for (std::size_t size = 0; (size = source->read(piece)) > 0;)
+      destination_.write({piece.data(), size});
+    destination_.commit();
+  }
+
+  std::string draft() override {
+    Descriptor::commit();
+    return fmt::format("/proc/self/fd/{}", descriptor());
+  }
+
+ private:
+  reports::Output& destination_;
+};
+
 void refuse_overwriting_input(const Job& job, Names inputs) {
   inputs.insert(inputs.end(), job.files.begin(), job.files.end());
   std::error_code missing;
@@ -105,6 +132,15 @@ void refuse_overwriting_input(const Job& job, Names inputs) {
 
 std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name) {
   return std::make_unique<Descriptor>(descriptor, std::move(name));
+}
+
+std::unique_ptr<reports::Output> open_spool(reports::Output& destination) {
+  std::error_code left_to_open;
+  std::string path = fs::temp_directory_path(left_to_open) / "flatproof-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) fail(path);
+  unlink(path.c_str());
+  return std::make_unique<Spool>(descriptor, destination);
 }
 
 void write_file(const std::string& path, std::string_view content) {

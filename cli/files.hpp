@@ -10,6 +10,9 @@ namespace flatproof::cli {
 /// Buffered output to a descriptor that is open already. `commit` flushes it.
 [[nodiscard]] std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name);
 
+/// Holds all that is written in a private file with no name, and passes it on only at `commit`.
+[[nodiscard]] std::unique_ptr<reports::Output> open_spool(reports::Output& destination);
+
 /// Writes a whole file, by rename, and makes its folder if need be.
 void write_file(const std::string& path, std::string_view content);
 

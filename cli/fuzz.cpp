@@ -13,6 +13,7 @@
 #include "cli/files.hpp"
 #include "cli/job.hpp"
 #include "cli/process.hpp"
+#include "engine/load.hpp"
 #include "fuzz/fixture.hpp"
 #include "value/text.hpp"
 
@@ -88,7 +89,7 @@ Error unsound_sample(const Finding& finding) {
 class Fuzzing {
  public:
   Fuzzing(const Job& job, const FuzzOptions& options)
-      : job_(job), options_(options), plan_(spec::load(job.spec)) {
+      : job_(job), options_(options), plan_(engine::load(job.spec)) {
     remarks_.heed(plan_.spec);
   }
 

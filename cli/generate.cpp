@@ -7,6 +7,7 @@
 #include "checks/registry.hpp"
 #include "cli/files.hpp"
 #include "cli/job.hpp"
+#include "engine/load.hpp"
 #include "generate/faults.hpp"
 #include "value/text.hpp"
 
@@ -72,7 +73,7 @@ Names with_fault(generate::Workshop& workshop, const GenerateOptions& options, R
 }  // namespace
 
 Exit generate(Job job, const GenerateOptions& options, const Console& console) {
-  const plan::Plan plan(spec::load(job.spec));
+  const plan::Plan plan(engine::load(job.spec));
   const std::size_t count = plan.layouts.size();
   if (options.outputs.size() > count || (count > 1 && options.outputs.size() < count))
     throw Error(

@@ -47,11 +47,24 @@ Outcome run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
   return {checker.summary(), std::move(verdicts)};
 }
 
-Reporting::Reporting(const Job& job, const Names& inputs, const Console& console)
-    : job_(job), file_(open_output(job, inputs)), output_(file_ ? *file_ : console.out) {
-  const reports::Style style{.colour = wants_colour(output_), .max_findings = job.max_findings};
-  report_ = job.format == "json" ? json_report(output_, style) : text_report(output_, style);
+void read_again(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts,
+                engine::Observer& observer, const Console& console) {
+  NoFindings ignored;
+  if (run_engine(job, plan, ignored, {.observer = &observer}, console).verdicts != verdicts)
+    throw Error("the data changed while it was being read",
+                "check it again once it has finished arriving");
 }
+
+std::unique_ptr<reports::Report> make_report(const Job& job, reports::Output& output) {
+  const reports::Style style{.colour = wants_colour(output), .max_findings = job.max_findings};
+  return job.format == "json" ? json_report(output, style) : text_report(output, style);
+}
+
+Reporting::Reporting(const Job& job, const Names& inputs, const Console& console)
+    : job_(job),
+      file_(open_output(job, inputs)),
+      output_(file_ ? *file_ : console.out),
+      report_(make_report(job, output_)) {}
 
 Exit Reporting::finish(const Summary& summary) {
   report_->finish(summary);
@@ -65,12 +78,13 @@ Exit exit_for(const Job& job, const Summary& summary) {
   return failing > 0 && job.fail_on != "never" ? Exit::findings : Exit::passed;
 }
 
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 bool wants_colour(const reports::Output& output) {
-  const auto setting = [](const char* name) -> std::string_view {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-  };
-  return output.is_terminal() && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
+  return output.is_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
 }  // namespace flatproof::cli

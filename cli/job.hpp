@@ -16,6 +16,10 @@ struct Outcome {
 [[nodiscard]] Outcome run_engine(const Job& job, const plan::Plan& plan, FindingSink& sink,
                                  engine::Options options, const Console& console);
 
+/// Shows the job's one load to an observer. Throws `Error` unless its verdicts are as they were.
+void read_again(const Job& job, const plan::Plan& plan, const engine::Verdicts& verdicts,
+                engine::Observer& observer, const Console& console);
+
 /// The job's files, opened, a load at a time. Throws `Error` if they do not make whole loads.
 void for_each_load(const Job& job, const spec::Spec& spec,
                    const std::function<void(std::span<engine::Input>)>& visit);
@@ -37,6 +41,9 @@ class Objection : public FindingSink {
   Error (*error_for_)(const Finding&);
 };
 
+/// A report in the job's format.
+[[nodiscard]] std::unique_ptr<reports::Report> make_report(const Job& job, reports::Output& output);
+
 /// The job's report, in its format and to its output.
 class Reporting {
  public:
@@ -54,6 +61,8 @@ class Reporting {
 };
 
 [[nodiscard]] Exit exit_for(const Job& job, const Summary& summary);
+/// Empty if it is not set.
+[[nodiscard]] std::string_view environment(const char* name);
 [[nodiscard]] bool wants_colour(const reports::Output& output);
 
 }  // namespace flatproof::cli

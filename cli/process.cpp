@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/files.hpp"
 #include "value/error.hpp"
 
 namespace flatproof::cli {
@@ -44,13 +46,34 @@ class Pipe {
   std::array<int, 2> ends_{};
 };
 
+/// A file in memory, so that a program which never reads its input cannot block us.
+class InputFile {
+ public:
+  explicit InputFile(std::string_view text) : descriptor_(memfd_create("input", MFD_CLOEXEC)) {
+    const auto file = open_descriptor(descriptor_, "a command's input");
+    file->write(text);
+    file->commit();
+    lseek(descriptor_, 0, SEEK_SET);
+  }
+  ~InputFile() { close(descriptor_); }
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+using Pipes = std::array<Pipe, 2>;  // of standard output and error
+
 /// In a process group of its own, so that what it starts can be stopped with it.
-pid_t start(const Names& arguments, const std::array<Pipe, 3>& pipes) {
+pid_t start(const Names& arguments, const InputFile& input, const Pipes& pipes) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
-    posix_spawn_file_actions_adddup2(
-        &actions, stream == 0 ? pipes[0].reading() : pipes[stream].writing(), stream);
+  posix_spawn_file_actions_adddup2(&actions, input.descriptor(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, pipes[0].writing(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, pipes[1].writing(), STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t all;
@@ -71,16 +94,17 @@ pid_t start(const Names& arguments, const std::array<Pipe, 3>& pipes) {
 }
 
 /// False if time or room ran out first.
-bool read_to_end(const std::array<Pipe, 3>& pipes, Clock::time_point deadline, std::size_t most,
+bool read_to_end(const Pipes& pipes, Clock::time_point deadline, std::size_t most,
                  Finished& finished) {
-  std::array<pollfd, 2> open{{{pipes[1].reading(), POLLIN, 0}, {pipes[2].reading(), POLLIN, 0}}};
+  std::array<pollfd, 2> open{{{pipes[0].reading(), POLLIN, 0}, {pipes[1].reading(), POLLIN, 0}}};
   std::array<char, 1U << 16U> buffer{};
   while (open[0].fd >= 0 || open[1].fd >= 0) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     if (left <= 0 || finished.out.size() + finished.err.size() > most) return false;
     if (poll(open.data(), open.size(), static_cast<int>(left)) <= 0) continue;
     for (pollfd& stream : open) {
-      const ssize_t size = stream.revents != 0 ? read(stream.fd, buffer.data(), buffer.size()) : -1;
+      const ssize_t size =
+          stream.revents != 0 ? ::read(stream.fd, buffer.data(), buffer.size()) : -1;
       if (size == 0) stream.fd = -1;
       if (size > 0)
         (&stream == open.data() ? finished.out : finished.err).append(buffer.data(), size);
@@ -103,11 +127,9 @@ bool ends_by(pid_t child, Clock::time_point deadline) {
 
 Finished run_program(const Names& arguments, std::string_view input,
                      std::chrono::milliseconds limit, std::size_t most_output) {
-  std::array<Pipe, 3> pipes;
-  if (write(pipes[0].writing(), input.data(), input.size()) < 0)
-    throw Error("cannot write to " + arguments[0]);
+  Pipes pipes;
   const Clock::time_point deadline = Clock::now() + limit;
-  const pid_t child = start(arguments, pipes);
+  const pid_t child = start(arguments, InputFile(input), pipes);
   for (Pipe& pipe : pipes) pipe.close_writing();
   Finished finished;
   finished.was_stopped =

@@ -15,8 +15,7 @@ struct Finished {
   std::string err{};
 };
 
-/// Runs a program, with no shell. `input` must fit a pipe's buffer. Throws `Error` if it cannot be
-/// started.
+/// Runs a program, with no shell. Throws `Error` if it cannot be started.
 [[nodiscard]] Finished run_program(const Names& arguments, std::string_view input,
                                    std::chrono::milliseconds limit, std::size_t most_output);
 

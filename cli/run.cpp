@@ -30,6 +30,7 @@ class Commands {
     add_fuzz();
     add_convert();
     add_send();
+    add_watch();
     add_history();
     add_mock();
     add_fetch();
@@ -79,11 +80,15 @@ class Commands {
     option("-o,--output", job_.output, "Write here in place of standard output", "FILE");
   }
 
-  void add_findings_options() {
-    add_output();
+  void add_fail_on() {
     choice("--fail-on", job_.fail_on,
            "The least severity that gives exit status 1 (default: error)",
            {"error", "warning", "note", "never"});
+  }
+
+  void add_findings_options() {
+    add_output();
+    add_fail_on();
     number("--max-findings", job_.max_findings, "List at most this many; counts stay complete",
            std::int64_t{0}, INT64_MAX);
     add_threads();
@@ -106,6 +111,8 @@ class Commands {
     option("FILE", job_.files, "The data; - is standard input")->required();
     option("--ready", split_.ready, "Write the ready records here, in the same layout", "FILE");
     option("--waiting", split_.waiting, "And the others here", "FILE");
+    option("--log", split_.log, "Write a CSV line for each row here, with what became of it",
+           "FILE");
     add_report_options();
   }
 
@@ -183,13 +190,26 @@ class Commands {
     add_report_options();
   }
 
+  void add_columns(Names& columns) {
+    option("--columns", columns, "Only these, in this order", "A,B")->delimiter(',');
+  }
+
   void add_convert() {
-    start("convert", "Write a file's rows out; findings go to standard error",
-          "layouts/payroll.toml payroll.dat --to jsonl",
-          [this] { return convert(job_, console_); });
+    start("convert", "Write a file's rows as JSON Lines, as CSV or in another layout",
+          "layouts/payroll.toml payroll.dat --to csv",
+          [this] { return convert(job_, convert_, console_); });
     add_spec();
     option("FILE", job_.files, "The data; - is standard input")->required();
-    choice("--to", job_.format, "The form of the rows", {"jsonl"})->required();
+    option("--to", convert_.to, "The form of the rows", "jsonl|csv|LAYOUT")->required();
+    option("--table", convert_.tables, "Only the rows of these tables", "A,B")->delimiter(',');
+    add_columns(convert_.columns);
+    option("--set", convert_.settings, "A value for a column of LAYOUT, such as a header's date",
+           "TABLE.COLUMN=VALUE");
+    choice("--line-end", convert_.line_end,
+           "Of LAYOUT's rows (default: lf, or a file's own in its own layout)",
+           {"lf", "crlf", "none"});
+    choice("--format", job_.format, "The form of the findings, on standard error (default: text)",
+           {"text", "json"});
     add_findings_options();
   }
 
@@ -200,8 +220,8 @@ class Commands {
            "https://HOST/ccx/service/TENANT; the login is FLATPROOF_USER and FLATPROOF_PASSWORD, "
            "or FLATPROOF_TOKEN",
            "URL");
-    number("--timeout", send_.to.seconds, "Seconds that a call may take (default: 300)", 0.01,
-           86400.0);
+    number("--timeout", send_.to.seconds,
+           "Seconds that a call or a command may take (default: 300)", 0.01, 86400.0);
   }
 
   void add_send() {
@@ -226,12 +246,46 @@ class Commands {
     add_report_options();
   }
 
+  void add_watch() {
+    start("watch",
+          "Check files as they arrive in a folder, and hand on their ready rows in batches",
+          "rules/workers.toml inbox --ledger inbox.ledger --name '*.csv'",
+          [this] { return delivery_().watch(job_, watch_, send_, console_); });
+    option("SPEC", job_.spec, "As for check; leave it out with --sample")->required();
+    option("DIR", watch_.folder, "The folder");
+    option("--ledger", send_.ledger, "What has been handed on, so that a restart loses nothing",
+           "FILE")
+        ->required();
+    option("--sample", watch_.sample, "In place of a spec: take the columns from this CSV's header",
+           "FILE");
+    command_->add_flag("--recursive", watch_.has_subfolders, "Watch its subfolders too");
+    option("--since", watch_.since,
+           "Leave older files: 2025-01-31, 2025-01-31T09:30, 90m, 12h, 7d or all (default: 1h)",
+           "TIME");
+    option("--name", watch_.patterns, "Only files with such a name", "GLOB");
+    option("--exclude", watch_.excluded, "No files with such a name", "GLOB");
+    add_columns(watch_.columns);
+    number("--batch-size", watch_.batch_size, "Rows a batch (default: 1,000)", 1, 50'000);
+    command_->add_flag("--once", watch_.runs_once, "Deal with what is there, and exit");
+    choice("--on-mismatch", watch_.on_mismatch,
+           "For a file with an error as a whole (default: skip, with a notice)", {"skip", "stop"});
+    option("--reports", watch_.reports,
+           "Write each file's findings here, in place of standard error", "DIR");
+    option("--command", watch_.command,
+           "Run this for each batch, which is its standard input; exit status 0 confirms it",
+           "CMD");
+    add_destination();
+    add_format();
+    add_fail_on();
+    add_threads();
+  }
+
   void add_history() {
     start("history", "Show what became of each record that was sent",
           "--ledger journals.ledger JE-1002",
           [this] { return delivery_().history(job_, send_.ledger, console_); });
     option("KEY", job_.files, "Only these records");
-    option("--ledger", send_.ledger, "As given to send", "FILE")->required();
+    option("--ledger", send_.ledger, "As given to send or watch", "FILE")->required();
     add_format();
     add_output();
   }
@@ -284,12 +338,14 @@ class Commands {
   std::map<std::string, std::function<Exit()>> actions_;
   Job job_;
   Split split_;
+  ConvertOptions convert_;
   DiffOptions diff_;
   GenerateOptions generate_;
   FuzzOptions fuzz_;
   TestOptions test_;
   ShowOptions show_;
   SendOptions send_;
+  WatchOptions watch_;
   MockOptions mock_;
   std::string code_;
 };

@@ -4,6 +4,7 @@
 #include "analyze/orchestrate_settings.hpp"
 #include "analyze/outline.hpp"
 #include "cli/files.hpp"
+#include "engine/load.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -30,7 +31,7 @@ std::string shown(const Job& job, const spec::Spec& spec, const ShowOptions& opt
 }  // namespace
 
 Exit show(const Job& job, const ShowOptions& options, const Console& console) {
-  const spec::Spec spec = spec::load(job.spec);
+  const spec::Spec spec = engine::load(job.spec);
   Names inputs = spec.files;
   inputs.push_back(options.wsdl);
   const auto file = open_output(job, inputs);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "checks/spec_codes.hpp"
+#include "engine/load.hpp"
 #include "fuzz/case_maker.hpp"
 #include "fuzz/mutants.hpp"
 
@@ -20,7 +21,7 @@ class SpecSuite {
   SpecSuite(std::vector<Case> cases, const SuiteOptions& options, analyze::Remarks& remarks,
             Tally& tally)
       : cases_(std::move(cases)),
-        plan_(spec::load(cases_[0].spec)),
+        plan_(engine::load(cases_[0].spec)),
         options_(options),
         remarks_(remarks),
         tally_(tally),
@@ -85,7 +86,8 @@ class SpecSuite {
           other.source->place.file == source.place.file)
         return;
     }
-    if (spec::is_builtin(source.place.file) || source.check.place.line == 0 || source.is_derived())
+    if (spec::is_builtin(source.place.file) || source.check.place.line == 0 ||
+        source.is_from_mapping())
       return;
     const std::string what =
         fmt::format("{}{}", rule.code->name, rule.label.empty() ? "" : " on `" + rule.label + "`");

@@ -9,12 +9,31 @@
 
 namespace flatproof::reports {
 
+namespace {
+
+std::string in_csv_quotes(std::string_view text) {
+  return '"' + absl::StrReplaceAll(std::string(text), {{"\"", "\"\""}}) + '"';
+}
+
+}  // namespace
+
+void append_csv(std::string& out, std::string_view text) {
+  // With no way out of the loop, it is vectorised.
+  unsigned marks = 0;
+  for (const char c : text)
+    marks |= static_cast<unsigned>(c == ',' || c == '"' || c == '\n' || c == '\r');
+  if (marks == 0) [[likely]] {
+    out += text;
+  } else {
+    out += in_csv_quotes(text);
+  }
+}
+
 std::string csv_field(const std::string& text) {
   const auto is_plain = [](char c) {
     return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.';
   };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+  return std::ranges::all_of(text, is_plain) ? text : in_csv_quotes(std::string_view(text));
 }
 
 std::string spreadsheet_row(const Names& fields) {

@@ -7,7 +7,10 @@
 
 namespace flatproof::reports {
 
-/// For a program to read back exactly: in quotes, unless it is only letters, digits and `_-.`.
+/// One field, in quotes only if it holds a comma, a quote or a line end.
+void append_csv(std::string& out, std::string_view text);
+
+/// For a reader with any separator: in quotes, unless it is only letters, digits and `_-.`.
 [[nodiscard]] std::string csv_field(const std::string& text);
 
 /// For a spreadsheet: a field that it would take for a formula gets a `'` before it.

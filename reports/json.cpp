@@ -2,9 +2,19 @@
 
 #include "reports/report.hpp"
 #include "value/json_text.hpp"
+#include "value/phrase.hpp"
 
 namespace flatproof::reports {
 namespace {
+
+std::string figures_of_maps(const Summary& summary) {
+  Names maps;
+  for (const MapCount& map : summary.maps)
+    maps.push_back(fmt::format(R"({{"name": {}, "size": {}, "unmapped": {}, "near_misses": {}}})",
+                               in_quotes(map.name), map.size, map.unmapped, map.near_misses));
+  return fmt::format(", \"notes\": {}, \"skipped_records\": {},\n  \"maps\": [{}]", summary.notes,
+                     summary.skipped_records, fmt::join(maps, ", "));
+}
 
 class JsonReport : public Report {
  public:
@@ -45,6 +55,7 @@ class JsonReport : public Report {
     std::string figures;
     for (const auto& [name, value] : summary.figures)
       figures += fmt::format(", \"{}\": {}", name, value);
+    if (!summary.maps.empty()) figures += figures_of_maps(summary);
     std::vector<std::string> counts;
     for (const auto& [code, count] : summary.by_code)
       counts.push_back(fmt::format("\"{}\": {}", code, count));

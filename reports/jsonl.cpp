@@ -1,34 +1,34 @@
 #include "reports/jsonl.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "value/json_text.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::reports {
 
-JsonLines::JsonLines(const spec::Spec& spec, Output& output) : output_(output) {
-  for (const spec::Table& table : spec.tables) {
-    Template& row = templates_.emplace_back(Template{"{\"table\":", {}});
-    append_json(row.start, table.name);
-    row.start += ",\"line\":";
-    for (spec::ColumnId id = 0; id < table.columns.size(); ++id) {
-      if (table.columns[id].absent) continue;
-      std::string key = row.keys.empty() ? "" : ",";
-      append_json(key, table.columns[id].name);
-      row.keys.emplace_back(id, key + ":");
-    }
+JsonRow::JsonRow(const spec::Spec& spec, const Selection& selection)
+    : templates_(spec.tables.size()) {
+  for (spec::TableId id = 0; id < spec.tables.size(); ++id) {
+    const spec::Table& table = spec.table(id);
+    if (!selection.has(spec, id)) continue;
+    Template& row = templates_[id];
+    row.start = fmt::format(R"({{"table":{},"line":)", in_quotes(table.name));
+    for (const spec::ColumnId column : selection.columns_of(table))
+      row.keys.emplace_back(column, fmt::format("{}{}:", row.keys.empty() ? "" : ",",
+                                                in_quotes(table.column(column).name)));
   }
 }
 
-void JsonLines::format(spec::TableId table, std::uint64_t line,
-                       std::span<const std::string_view> fields, std::string& out) const {
-  out += templates_[table].start;
-  out += fmt::format_int(line).c_str();
-  out += ",\"values\":{";
-  for (const auto& [column, key] : templates_[table].keys) {
-    out += key;
-    append_json(out, fields[column]);
-  }
+void JsonRow::operator()(const engine::RowView& row, std::string& out) const {
+  const Template& shape = templates_[row.table_id()];
+  if (shape.start.empty()) return;
+  const engine::RowView outer = row.outermost();
+  const fmt::format_int line(outer.typed().batch.line(outer.row()));
+  out.append(shape.start).append(line.data(), line.size()).append(",\"values\":{");
+  for (const auto& [column, key] : shape.keys) append_json(out += key, row.own_field(column).text);
   out += "}}\n";
 }
 

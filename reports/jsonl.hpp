@@ -1,29 +1,23 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "engine/checker.hpp"
-#include "reports/output.hpp"
+#include "reports/selection.hpp"
+#include "reports/text_rows.hpp"
 
 namespace flatproof::reports {
 
-/// Writes each row as one line: `{"table": ..., "line": ..., "values": {column: text}}`.
-class JsonLines : public engine::RowWriter {
+/// A row as one line: `{"table": ..., "line": ..., "values": {column: text}}`.
+class JsonRow {
  public:
-  JsonLines(const spec::Spec& spec, Output& output);
+  JsonRow(const spec::Spec& spec, const Selection& selection);
 
-  void format(spec::TableId table, std::uint64_t line, std::span<const std::string_view> fields,
-              std::string& out) const override;
-  void write(std::string_view formatted) override { output_.write(formatted); }
+  void operator()(const engine::RowView& row, std::string& out) const;
 
  private:
   struct Template {
-    std::string start;
+    std::string start;  // empty if the table is left out
     std::vector<std::pair<spec::ColumnId, std::string>> keys;
   };
 
-  Output& output_;
   std::vector<Template> templates_;  // by table
 };
 

@@ -1,3 +1,5 @@
+#include "value/text.hpp"
+
 #include <algorithm>
 #include <map>
 #include <span>
@@ -114,7 +116,17 @@ class TextReport : public Report {
                        fmt::join(places, ", "));
   }
 
+  void write_map(const MapCount& map) {
+    std::string text = fmt::format("Map {}: {}, {} unmapped", printable(map.name),
+                                   counted(map.size, "key"), with_commas(map.unmapped));
+    if (map.near_misses > 0)
+      text += fmt::format(", {} only for leading zeros, letter case or spaces",
+                          with_commas(map.near_misses));
+    output_.write(text + "\n");
+  }
+
   void write_verdict(const Summary& summary) {
+    for (const MapCount& map : summary.maps) write_map(map);
     Names problems;
     if (summary.errors > 0) problems.push_back(counted(summary.errors, "error"));
     if (summary.warnings > 0) problems.push_back(counted(summary.warnings, "warning"));
@@ -127,8 +139,10 @@ class TextReport : public Report {
     if (summary.files_held > 0 && summary.records > 0) {
       output_.write("An error in a file as a whole makes all of its records wait.\n");
     }
-    const std::string records = fmt::format(
-        "{} ready, {} waiting", counted(summary.ready(), "record"), with_commas(summary.waiting));
+    std::string records = fmt::format("{} ready, {} waiting", counted(summary.ready(), "record"),
+                                      with_commas(summary.waiting));
+    if (summary.skipped_records > 0)
+      records += fmt::format(", {} skipped", with_commas(summary.skipped_records));
     output_.write(
         fmt::format("{} in {}: {}\n", listed(problems, "and"), where,
                     painted(records, summary.errors > 0 ? Ink::red : Ink::green, style_.colour)));

@@ -9,6 +9,7 @@ Changes diff(const plan::Plan& before, const plan::Plan& after) {
   diff_shapes(before.spec, after.spec, changes);
   for (spec::LayoutId id = 0; id < std::min(before.layouts.size(), after.layouts.size()); ++id)
     diff_structures(before.spec, after.spec, id, changes);
+  diff_derivations(before.spec, after.spec, changes);
   diff_mappings(before, after, changes);
   diff_rules(before, after, changes);
   std::ranges::stable_sort(

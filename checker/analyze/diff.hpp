@@ -17,6 +17,9 @@ using Changes = std::vector<Change>;
 
 // The parts of `diff`.
 
+/// What derived columns hold. Which keys pass is left to the rules.
+void diff_derivations(const spec::Spec& before, const spec::Spec& after, Changes& changes);
+
 /// Framing, tables, columns, records and the reader.
 void diff_shapes(const spec::Spec& before, const spec::Spec& after, Changes& changes);
 

@@ -67,7 +67,7 @@ class Outliner {
             fmt::format("{} {} {} {} {}", to_lower(table.name), meaning_of(part.source),
                         part.id_type, part.parent_type, meaning_of(part.parent_id)),
             origin_of(spec_, mapping_, part), part.place, table.name,
-            column ? table.columns[*column].name : ""};
+            column ? table.column(*column).name : ""};
       }
       add_parts(part, path + "/");
     }

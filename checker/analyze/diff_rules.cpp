@@ -41,10 +41,11 @@ Witness witness_of(const Side& side, const Demand& demand, const Counterexample&
   witness.is_of_column = subject != found.columns.end();
   for (const spec::ColumnId id : found.columns) {
     // Witnesses are made up, but for those that come out of an extract.
-    const bool is_secret = columns[id].sensitive && !side.plan.spec.extracts.empty() &&
-                           std::ranges::any_of(side.logic.by_column[id], [](auto* each) {
-                             return each->rule->code->name.starts_with("LOOKUP");
-                           });
+    const bool is_secret =
+        columns[id].sensitive && !side.plan.spec.extracts.empty() &&
+        std::ranges::any_of(side.logic.by_column[id], [](auto* each) {
+          return each->rule->code->name.starts_with("LOOKUP") || !each->rule->rests_on.empty();
+        });
     const std::string text = Datum(found.row.fields[id], is_secret).text(Reveal::values);
     if (id == (witness.is_of_column ? *subject : found.columns[0])) witness.value = text;
     if (!witness.is_of_column || id != *subject)
@@ -152,7 +153,7 @@ class TableDiff {
       if (is_same && rule.severity < old.severity) return rule.severity_place;
     }
     const auto id = after_.logic.table().find_column(column.label);
-    return id ? after_.logic.table().columns[*id].place : after_.logic.table().place;
+    return id ? after_.logic.table().column(*id).place : after_.logic.table().place;
   }
 
   [[nodiscard]] Change change_of(const ColumnChange& column) const {

@@ -20,7 +20,7 @@ class Outcome : public engine::Observer, public FindingSink {
   /// A record that it does not know at all is not loaded either.
   [[nodiscard]] bool is_ready(std::uint64_t line) const {
     const auto found = std::ranges::lower_bound(lines, line);
-    return found != lines.end() && *found == line && !verdicts_.waits(found - lines.begin());
+    return found != lines.end() && *found == line && verdicts_.is_ready(found - lines.begin());
   }
 
   [[nodiscard]] const Finding* reason(std::uint64_t line) const {
@@ -38,7 +38,7 @@ class Outcome : public engine::Observer, public FindingSink {
   }
 
   bool add(const Finding& finding) override {
-    if (finding.severity == Severity::error) errors_.try_emplace(finding.line, finding);
+    if (finding.severity != Severity::warning) errors_.try_emplace(finding.line, finding);
     return errors_.size() < kMostListed;
   }
 

@@ -5,6 +5,8 @@
 #include "checks/codes.hpp"
 #include "checks/registry.hpp"
 #include "checks/spec_codes.hpp"
+#include "engine/load.hpp"
+#include "plan/excess.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::analyze {
@@ -46,7 +48,7 @@ Names lint(const std::string& path, Remarks& remarks) {
   const spec::Mistakes mistakes(kept);
   std::optional<plan::Plan> plan;
   try {
-    mistakes.attempt([&] { plan.emplace(spec::load(path, {.mistakes = mistakes}), mistakes); });
+    mistakes.attempt([&] { plan.emplace(engine::load(path, {.mistakes = mistakes}), mistakes); });
   } catch (const spec::Unfinished&) {
     plan.reset();
   }
@@ -57,6 +59,9 @@ Names lint(const std::string& path, Remarks& remarks) {
     lint_markers(linting);
     lint_rules(linting);
     if (plan->mapping) lint_mapping(linting);
+    for (const plan::Excess& each : plan::excesses_of_maps(plan->spec))
+      remarks.add(
+          {codes::kOrchestrateLimit, Severity::warning, each.place, each.message, each.help});
     // Examples are made to the spec, which must be whole for that.
     if (plan->reader && std::ranges::all_of(kept, [](auto& each) {
           return each.kind() == Error::Kind::unknown_name;

@@ -179,7 +179,7 @@ void lint_figures(Linting& linting, const spec::Layout& layout, std::size_t stat
   for (const TableId id : linting.plan.tables[layout.structure.states[state].table].family) {
     const spec::Table& table = spec.table(id);
     for (ColumnId column = 0; column < table.columns.size(); ++column) {
-      const spec::Column& figure = table.columns[column];
+      const spec::Column& figure = table.column(column);
       const bool counts = has_word(figure.name, "count records rows lines");
       const bool is_figure = counts || has_word(figure.name, "total totals sum hash") ||
                              (is_last && figure.is_number());
@@ -212,11 +212,11 @@ void lint_total(Linting& linting, const plan::Rule& rule, const spec::Expression
   for (const spec::Expression& operand : total.operands) lint_total(linting, rule, operand);
   const spec::ColumnRef* summed = generate::summed_column(total);
   const spec::Table& table = linting.plan.spec.table(rule.table);
-  const spec::Column& column = table.columns[rule.columns[0]];
+  const spec::Column& column = table.column(rule.columns[0]);
   if (summed == nullptr || column.span.width == 0 || column.span.width > Decimal::kMaxScale) return;
 
   plan::TableLogic& rows = linting.tables[summed->table];
-  const spec::Column& amount = rows.table().columns[summed->column];
+  const spec::Column& amount = rows.table().column(summed->column);
   const auto add = [&](const std::string& message, const std::string& help) {
     linting.remarks.add({codes::kNarrowTotal, Severity::warning, column.place, message, help,
                          table.name, column.name, rule.source->id});

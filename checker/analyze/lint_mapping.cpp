@@ -29,13 +29,13 @@ void lint_width(Linting& linting, const wsdl::Part& part, const wsdl::Source& so
   const spec::Spec& spec = linting.plan.spec;
   logic::Claims& claims = linting.claims;
   plan::TableLogic& logic = linting.tables[plan::rows_table(spec, source.table)];
-  const spec::Column& column = logic.table().columns[id];
+  const spec::Column& column = logic.table().column(id);
   const logic::Variable text = logic.row.variable(id);
   const logic::Claim overflow = overflow_of(claims, text, column, source.conversion->target);
   if (overflow == nullptr) return;
-  plan::Demands own = logic.by_column[id];
+  plan::Demands own = spec::is_derived(id) ? plan::Demands() : logic.by_column[id];
   std::erase_if(own, [](const plan::Demand* each) {
-    return !each->is_of_one_field() || each->rule->source->is_derived() ||
+    return !each->is_of_one_field() || each->rule->source->is_from_mapping() ||
            each->rule->severity != Severity::error;
   });
   const logic::Claim allowed = claims.all({logic.form_of(id), claims.all(claims_of(own))});

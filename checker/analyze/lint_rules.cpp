@@ -75,7 +75,7 @@ class RuleLint {
     // Of two rules that say the same, the later is the spare one.
     for (std::size_t i = logic_.demands.size(); i-- > 0;) {
       const Demand& demand = logic_.demands[i];
-      if (is_excused(demand) || demand.rule->source->is_derived()) continue;
+      if (is_excused(demand) || demand.rule->source->is_from_mapping()) continue;
       std::optional<Remark> never = never_applies(demand);
       idle_.vote(*demand.rule, {}, never ? never : redundant(demand));
       lint_entries(demand);
@@ -120,7 +120,7 @@ class RuleLint {
     for (const Demand* demand : clash) names.push_back(mention(*demand->rule, file));
     const Claim rules = claims_.all({goal, claims_.all(claims_of(clash))});
     if (is_impossible(claims_, {rules})) return listed(names, "and");
-    const std::uint32_t width = columns.empty() ? 0 : logic_.table().columns[columns[0]].span.width;
+    const std::uint32_t width = columns.empty() ? 0 : logic_.table().column(columns[0]).span.width;
     const bool is_by_width =
         width > 0 && is_impossible(claims_, {rules, logic_.row.can_be_written(columns[0])});
     names.push_back(is_by_width ? fmt::format("the column's {}", counted(width, "position"))
@@ -140,7 +140,7 @@ class RuleLint {
                                 return each->rule->severity;
                               })->rule->severity;
     const std::string all = culprits(goal, clash, last.source->place.file, columns);
-    const spec::Column* column = columns.empty() ? nullptr : &logic_.table().columns[columns[0]];
+    const spec::Column* column = columns.empty() ? nullptr : &logic_.table().column(columns[0]);
     const bool is_about_width = all.ends_with("position") || all.ends_with("positions");
     if (is_about_width &&
         std::ranges::all_of(clash, [](auto* each) { return each->rule->source->from_layout; })) {
@@ -158,7 +158,7 @@ class RuleLint {
   }
 
   void lint_column(ColumnId id, bool alone) {
-    const spec::Column& column = logic_.table().columns[id];
+    const spec::Column& column = logic_.table().column(id);
     const Demands& rules = logic_.by_column[id];
     if (column.absent || rules.empty() ||
         std::ranges::any_of(rules, [&](auto* each) { return is_excused(*each); }))
@@ -288,7 +288,7 @@ class RuleLint {
   void lint_entries(const Demand& demand) {
     const plan::Rule& rule = *demand.rule;
     const Names entries = rule.test->entries();
-    if (entries.empty()) return;
+    if (entries.empty() || spec::is_derived(rule.columns[0])) return;
     const logic::Variable text = logic_.row.variable(rule.columns[0]);
     const Demands others = around(logic_.row.filled(rule.columns[0]), [&](auto& each) {
       return each.is_of_one_field() && &each != &demand;

@@ -83,7 +83,7 @@ std::string demand_of(const plan::Rule& rule) {
   if (!source.when_source.empty())
     demand += (demand.empty() ? "when " : " when ") + source.when_source;
   if (source.conversion && demand.empty()) demand = describe(source.conversion->target);
-  if (source.is_derived())
+  if (source.is_from_mapping())
     demand += fmt::format("{}({})", demand.empty() ? "" : " ", source.reason);
   return demand;
 }
@@ -95,7 +95,7 @@ std::string rules_of(const plan::Plan& plan, TableId id) {
     const spec::Rule& source = *rule.source;
     Names names;
     for (const ColumnId column : rule.columns)
-      names.push_back(plan.spec.table(id).columns[column].name);
+      names.push_back(plan.spec.table(id).column(column).name);
     rows.push_back({names.empty() ? rule.label : fmt::to_string(fmt::join(names, ", ")),
                     std::string(rule.code->name),
                     rule.severity == Severity::error ? "" : std::string(name_of(rule.severity)),
@@ -111,7 +111,7 @@ std::string heading_of(const spec::Spec& spec, const spec::Table& table) {
   if (table.origin == spec::Origin::grouped)
     facts.push_back("the " + spec.table(table.host).name + " rows that share a key");
   if (table.origin == spec::Origin::json)
-    facts.push_back("the objects in " + spec.table(table.host).columns[table.host_column].name);
+    facts.push_back("the objects in " + spec.table(table.host).column(table.host_column).name);
   if (table.origin == spec::Origin::segment)
     facts.push_back("segments of " + spec.table(table.host).name);
   if (!table.starts_with.empty()) facts.push_back("starts with " + toml_string(table.starts_with));
@@ -174,6 +174,21 @@ std::string origin_of(const spec::Spec& spec, const wsdl::Mapping& mapping,
   return source.when_source.empty() ? text : text + " when " + source.when_source;
 }
 
+std::string origin_of(const spec::Spec& spec, TableId table, ColumnId column) {
+  using Missing = spec::Derivation::Missing;
+  const spec::Derivation& derivation = spec.derivation_of(table, column);
+  if (derivation.expression) return "`" + derivation.expression_source + "`";
+  Names key;
+  for (const ColumnId input : derivation.inputs)
+    key.push_back(to_lower(spec.table(table).column(input).name));
+  std::string text = "looked up by " + listed(key, "and");
+  if (derivation.normalising.any()) text += " with normalise = " + spelled(derivation.normalising);
+  if (derivation.missing == Missing::fallback)
+    text += ", or else " +
+            toml_string(derivation.defaults[spec.table(table).derived_column(column).part]);
+  return derivation.missing == Missing::skip ? text + ", or else skipped" : text;
+}
+
 std::string outline(const plan::Plan& plan) {
   const spec::Spec& spec = plan.spec;
   std::string text;
@@ -184,21 +199,32 @@ std::string outline(const plan::Plan& plan) {
   if (spec.record) {
     Names key;
     for (const ColumnId column : spec.record->key)
-      key.push_back(spec.table(spec.record->root).columns[column].name);
+      key.push_back(spec.table(spec.record->root).column(column).name);
     text += printable(fmt::format("A record is one {}{}", spec.table(spec.record->root).name,
                                   key.empty() ? "" : ", with the key " + listed(key, "and"))) +
             "\n";
   }
   for (const spec::Extract& extract : spec.extracts)
     text += printable(fmt::format("Extract {}: {}", extract.name, extract.path)) + "\n";
+  for (const spec::Derivation& each : spec.derivations) {
+    if (each.map)
+      text +=
+          printable(fmt::format("Map {}: {}", each.name, counted(each.map->size(), "key"))) + "\n";
+  }
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     const spec::Table& table = spec.table(id);
     std::vector<Names> columns;
     for (const ColumnId column : table.in_order_of_position()) {
-      const spec::Span span = table.columns[column].span;
+      const spec::Span span = table.column(column).span;
       std::string place = std::to_string(span.width == 0 ? column + 1 : span.offset + 1);
       if (span.width > 1) place += fmt::format("-{}", span.end());
-      columns.push_back({place, table.columns[column].name, type_of_column(table.columns[column])});
+      columns.push_back({place, table.column(column).name, type_of_column(table.column(column))});
+    }
+    for (const ColumnId column : table.all_columns()) {
+      if (spec::is_derived(column))
+        columns.push_back(
+            {"", table.column(column).name,
+             type_of_column(table.column(column)) + ", " + origin_of(spec, id, column)});
     }
     text += "\n" + heading_of(spec, table) + "\n" + ruler(table) + lined_up(columns) +
             rules_of(plan, id);

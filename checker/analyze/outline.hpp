@@ -14,4 +14,8 @@ namespace flatproof::analyze {
 [[nodiscard]] std::string origin_of(const spec::Spec& spec, const wsdl::Mapping& mapping,
                                     const wsdl::Part& part);
 
+/// How a derived column comes about, but for which map it is looked up in.
+[[nodiscard]] std::string origin_of(const spec::Spec& spec, spec::TableId table,
+                                    spec::ColumnId column);
+
 }  // namespace flatproof::analyze

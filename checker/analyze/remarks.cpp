@@ -85,9 +85,7 @@ Summary Remarks::deliver(FindingSink& sink) const {
     summary.by_kind.resize(is_wanted.size());
     ++summary.by_kind[finding.kind];
     ++summary.by_code[finding.code];
-    ++(finding.severity == Severity::error
-           ? summary.errors
-           : (finding.severity == Severity::note ? summary.notes : summary.warnings));
+    summary.count(finding.severity, 1);
     if (is_wanted[finding.kind]) is_wanted[finding.kind] = sink.add(finding);
   }
   summary.figures = {{"notes", std::to_string(summary.notes)},

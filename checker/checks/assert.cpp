@@ -58,7 +58,7 @@ class Assert : public ConditionTest {
     if (node.aggregate) return node.aggregate->value ? "the sum" : "the count";
     if (node.op != Op::column) return {};
     const spec::Table& table = spec_.table(node.column.table);
-    const std::string& name = table.columns[node.column.column].name;
+    const std::string& name = table.column(node.column.column).name;
     if (node.column.reach == spec::Reach::previous) return "the previous " + name;
     return node.column.reach == spec::Reach::own ? name : table.name + "." + name;
   }

@@ -2,6 +2,7 @@
 
 #include "checks/codes.hpp"
 #include "checks/converted.hpp"
+#include "checks/no_match.hpp"
 #include "logic/spellings.hpp"
 #include "pattern/pattern.hpp"
 
@@ -90,7 +91,10 @@ extern const Check kBuild{
     .code = codes::kBuild,
     .subject = Subject::each_column,
     .parameter = "",
-    .bind = bind<Build>,
+    .bind =
+        [](const Binding& binding) {
+          return binding.rule.derivation ? bind_derivation(binding) : bind<Build>(binding);
+        },
     .is_implied = true,
 };
 

@@ -39,6 +39,9 @@ class Rows {
   /// A value for each of `all()`.
   virtual spec::Values evaluate(const spec::Expression& expression) = 0;
 
+  /// Appends the rows in which a derived column `is_miss`.
+  virtual void find_misses(ColumnId column, RowList& misses) = 0;
+
   /// Those of the ordered `rows` in which `column` is blank.
   RowList blank_among(std::span<const std::uint32_t> rows, ColumnId column);
 };
@@ -69,6 +72,9 @@ class Test {
 
   /// What a row that passes is like: all that `lint`, `diff` and `generate` know of the test.
   [[nodiscard]] virtual logic::Claim claim(logic::Meaning& row) const = 0;
+
+  /// The columns that it reads beside the rule's own, unless a condition names them.
+  [[nodiscard]] virtual std::vector<ColumnId> other_columns() const { return {}; }
 
   /// The entries of its list, if the spec itself gives one.
   [[nodiscard]] virtual Names entries() const { return {}; }
@@ -121,7 +127,7 @@ struct Binding {
   /// Throws `Error` if the rule has none.
   [[nodiscard]] const spec::Node& parameter() const;
 
-  [[nodiscard]] const spec::Column& column() const { return spec.table(table).columns[columns[0]]; }
+  [[nodiscard]] const spec::Column& column() const { return spec.table(table).column(columns[0]); }
   [[nodiscard]] spec::ColumnRef ref() const { return {table, columns[0]}; }
 };
 

@@ -166,15 +166,22 @@ inline constexpr Code kBuild{
     "BUILD", "a cell cannot be converted",
     "A value that is sent to Workday must fit its element: no more digits or places than the WSDL "
     "allows, no character that XML lacks, and in a list of references only ID types that the "
-    "element "
-    "takes. Nothing is rounded or cut. A cell that holds child rows must be a JSON list of "
-    "objects."};
+    "element takes. A value that `convert` writes must fit its column and its encoding. Nothing is "
+    "rounded, and nothing is cut unless the column has `truncate`. A cell that holds child rows "
+    "must be a JSON list of objects, and a derived column's expression must be one that can be "
+    "worked out."};
 
-inline constexpr std::array kAll{&kFieldCount, &kRowLength,      &kUnknownRow,    &kUnexpectedRow,
-                                 &kTruncated,  &kHeaderMismatch, &kUnclosedQuote, &kEscapeMisread,
-                                 &kOffByOne,   &kCollapsedField, &kEncoding,      &kWrongSeparator,
-                                 &kEmptyFile,  &kEmptyRow,       &kKey,           &kDuplicate,
-                                 &kMissingRow, &kReaderMismatch, &kReaderThrows,  &kHeaderAsData,
-                                 &kUnverified};
+inline constexpr Code kOrchestrateLimit{
+    "ORCHESTRATE_LIMIT", "a file or a map is too large for an orchestration",
+    "Workday allows an orchestration 200 MB of strings in memory, which its maps of one column "
+    "share; a joining dataset of 500 MB, for a [[derive]] of several columns; and 2 GB on disk. "
+    "The sizes given are the least that the data needs."};
+
+inline constexpr std::array kAll{&kFieldCount, &kRowLength,       &kUnknownRow,    &kUnexpectedRow,
+                                 &kTruncated,  &kHeaderMismatch,  &kUnclosedQuote, &kEscapeMisread,
+                                 &kOffByOne,   &kCollapsedField,  &kEncoding,      &kWrongSeparator,
+                                 &kEmptyFile,  &kEmptyRow,        &kKey,           &kDuplicate,
+                                 &kMissingRow, &kReaderMismatch,  &kReaderThrows,  &kHeaderAsData,
+                                 &kUnverified, &kOrchestrateLimit};
 
 }  // namespace flatproof::codes

@@ -31,7 +31,7 @@ spec::Expression Comparison::sum_of(const Binding& binding, const spec::Node& pa
                                     std::string_view key) {
   const spec::TableId table = child_table(binding, parameter);
   const ColumnId id = binding.spec.table(table).column_named(parameter.get(key));
-  const spec::Column& column = binding.spec.table(table).columns[id];
+  const spec::Column& column = binding.spec.table(table).column(id);
   if (!column.is_number() && column.type != spec::ColumnType::text) {
     parameter.get(key).fail(fmt::format("`{}` is not a number, so it has no sum", column.name));
   }

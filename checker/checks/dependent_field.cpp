@@ -10,7 +10,7 @@ class Dependent : public ColumnTest {
   explicit Dependent(const Binding& binding)
       : ColumnTest(binding),
         other_(binding.spec.table(binding.rule.table).column_named(binding.parameter())),
-        other_name_(binding.spec.table(binding.table).columns[other_].name) {}
+        other_name_(binding.spec.table(binding.table).column(other_).name) {}
 
   void find_failures(Rows& rows, RowList& failures) const override {
     RowList demanding;
@@ -27,6 +27,8 @@ class Dependent : public ColumnTest {
     return row.claims().any(
         {row.filled(other_), WhenFilled ? row.blank(column()) : row.filled(column())});
   }
+
+  [[nodiscard]] std::vector<ColumnId> other_columns() const override { return {other_}; }
 
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {
     return {WhenFilled

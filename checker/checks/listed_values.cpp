@@ -17,18 +17,25 @@ std::shared_ptr<const TextSet> look_alikes(const TextSet& values) {
   std::ranges::sort(shapes);
   auto made_up = std::make_shared<TextSet>();
   Random random(1);
-  for (std::string& shape : shapes) {
-    for (char& c : shape) {
-      const std::size_t kind = std::string_view("9Xx").find(c);
-      if (kind != std::string_view::npos)
-        c = static_cast<char>("0Aa"[kind] + random.below(kind == 0 ? 10 : 26));
-    }
-    made_up->insert(shape);
-  }
+  for (const std::string& shape : shapes) made_up->insert(look_alike(shape, random));
   return made_up;
 }
 
 }  // namespace
+
+std::string look_alike(std::string shape, Random& random) {
+  for (char& c : shape) {
+    const std::size_t kind = std::string_view("9Xx").find(c);
+    if (kind != std::string_view::npos)
+      c = static_cast<char>("0Aa"[kind] + random.below(kind == 0 ? 10 : 26));
+  }
+  return shape;
+}
+
+Message ListedValues::why_missed(std::string_view text) const {
+  Message help = near_miss(text, [&](auto each) { return holds(each); });
+  return help.empty() ? near_miss(set->near_misses().explain(text)) : help;
+}
 
 ListedValues values_in_list(const Binding& binding) {
   const spec::Node list = spec::structured(binding.parameter());
@@ -54,14 +61,7 @@ const spec::Extract& extract_named(const spec::Spec& spec, const spec::Node& par
     view.scalar = view.get("prefix").name() + "_" + view.get("suffix").name();
     view.kind = spec::Node::Kind::text;
   }
-  Names names;
-  for (const spec::Extract& extract : spec.extracts) names.push_back(extract.name);
-  if (names.empty()) {
-    view.fail(fmt::format("unknown extract `{}`", view.name()),
-              fmt::format("add [extracts.{}], with its `file`", view.name()),
-              Error::Kind::unknown_name);
-  }
-  return spec.extracts[view.index_in(names, "extract")];
+  return spec.extracts[spec.extract_named(view)];
 }
 
 ListedValues values_in_extract(const Binding& binding, const spec::Node& parameter) {
@@ -98,7 +98,7 @@ std::optional<Habit> Membership::find_habit(const Sample& sample) const {
 
 Wording Membership::describe(const Scope& row) const {
   return {Message("{} `{}` is not {}", name(), field(row).datum(), values_.description),
-          near_miss(field(row).text, [&](auto text) { return values_.holds(text); })};
+          values_.why_missed(field(row).text)};
 }
 
 }  // namespace flatproof::checks

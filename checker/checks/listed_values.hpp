@@ -4,6 +4,7 @@
 #include <string>
 
 #include "checks/check.hpp"
+#include "value/random.hpp"
 
 namespace flatproof::checks {
 
@@ -14,7 +15,12 @@ struct ListedValues {
   Names entries{};          // as the spec lists them
 
   [[nodiscard]] bool holds(std::string_view text) const { return set->contains(Key(text)); }
+  /// Empty unless it nearly is one of them.
+  [[nodiscard]] Message why_missed(std::string_view text) const;
 };
+
+/// A made-up text of this shape.
+[[nodiscard]] std::string look_alike(std::string shape, Random& random);
 
 /// From a parameter that is a list.
 [[nodiscard]] ListedValues values_in_list(const Binding& binding);

@@ -10,7 +10,9 @@ class LookupOfConverted : public ConvertedTest {
       : ConvertedTest(binding), values_(std::move(values)) {}
 
   [[nodiscard]] Wording describe(const Scope& row) const override {
-    return {Message("{} is not {}", subject(row), values_.description)};
+    spec::Scratch scratch;
+    return {Message("{} is not {}", subject(row), values_.description),
+            values_.why_missed(convert(conversion(), row, scratch).text)};
   }
 
  private:

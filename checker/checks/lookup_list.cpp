@@ -51,7 +51,7 @@ class LookupList : public ColumnTest {
     const std::string_view id = first_missing(*references).value_or("");
     return {Message("{} has the {} `{}`, which is not {}", name(), id_type_,
                     Datum(id, value.column->sensitive), values_.description),
-            near_miss(id, [&](auto text) { return values_.holds(text); })};
+            values_.why_missed(id)};
   }
 
  private:

@@ -24,7 +24,7 @@ bool lost_zeros(std::string_view text, const Accepts& accepts) {
 
 bool is_spreadsheet_exponent(std::string_view text) {
   static const pattern::Pattern exponent(R"(\d([.,]\d+)?[Ee]\+\d\d)");
-  return text.find('+') != std::string_view::npos && exponent.matches(text);
+  return text.size() > 4 && text[text.size() - 3] == '+' && exponent.matches(text);
 }
 
 std::optional<Habit> spreadsheet_habit(const std::string& column, const Sample& sample,
@@ -64,6 +64,12 @@ Message near_miss(std::string_view text, const Accepts& accepts) {
   }
   return lost_zeros(text, accepts)
              ? Message("it would pass with leading zeros, which a spreadsheet drops")
+             : Message();
+}
+
+Message near_miss(std::optional<Normalising> difference) {
+  return difference
+             ? Message("it differs from one that is listed only in {}", describe(*difference))
              : Message();
 }
 

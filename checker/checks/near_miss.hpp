@@ -15,6 +15,9 @@ using Accepts = std::function<bool(std::string_view)>;
 /// Empty if none of those explains it.
 [[nodiscard]] Message near_miss(std::string_view text, const Accepts& accepts);
 
+/// The same, from what `NearMisses` has found.
+[[nodiscard]] Message near_miss(std::optional<Normalising> difference);
+
 /// A column of codes that a spreadsheet took for numbers.
 [[nodiscard]] std::optional<Habit> spreadsheet_habit(const std::string& column,
                                                      const Sample& sample, const Accepts& accepts);

@@ -27,6 +27,7 @@ namespace flatproof::checks {
   CHECK(kUnique)                \
   CHECK(kAssert)                \
   CHECK(kEntitlement)           \
+  CHECK(kNoMatch)               \
   CHECK(kBuild)                 \
   CHECK(kValueMismatch)         \
   CHECK(kTrailerMismatch)
@@ -44,8 +45,10 @@ std::span<const Check* const> all_checks() {
 const Check& check_for(const spec::Rule& rule) {
   Names names;
   for (const Check* check : all_checks()) {
-    names.emplace_back(
-        check->is_implied && !rule.from_layout && !rule.is_derived() ? "" : check->code.name);
+    names.emplace_back(check->is_implied && !rule.from_layout && !rule.is_from_mapping() &&
+                               !rule.derivation
+                           ? ""
+                           : check->code.name);
   }
   return *all_checks()[rule.check.index_in(names, "check")];
 }

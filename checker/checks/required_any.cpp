@@ -12,7 +12,7 @@ class RequiredAny : public Test {
     columns_ = !binding.rule.parameter && binding.columns.size() > 1
                    ? binding.columns
                    : table.columns_named(spec::structured(binding.parameter()));
-    for (const ColumnId column : columns_) names_.push_back(table.columns[column].name);
+    for (const ColumnId column : columns_) names_.push_back(table.column(column).name);
   }
 
   void find_failures(Rows& rows, RowList& failures) const override {
@@ -26,6 +26,8 @@ class RequiredAny : public Test {
     for (const ColumnId column : columns_) options.push_back(row.filled(column));
     return row.claims().any(options);
   }
+
+  [[nodiscard]] std::vector<ColumnId> other_columns() const override { return columns_; }
 
   [[nodiscard]] Wording describe(const Scope& /*row*/) const override {
     return {Message("one of {} must be filled, but all are blank", listed(names_, "or"))};

@@ -152,12 +152,33 @@ void Assembler::compute(PlacedRow& placed, std::uint32_t inner) const {
   }
 }
 
-void Assembler::add(std::shared_ptr<PlacedRow> placed) {
-  const spec::Structure::State& state = structure_.states[at_.state];
+void Assembler::count(const PlacedRow& placed) {
   ++at_.rows;
   for (Group& group : at_.open) {
-    if (group.totals.extent != nullptr) group.totals.add(plan_, *placed);
+    if (group.totals.extent != nullptr) group.totals.add(plan_, placed);
   }
+}
+
+bool Assembler::can_pass(TableId table) const {
+  const auto is_local = [](const plan::Rule* rule) { return reads_only_its_row(*rule); };
+  return totalled_[table].empty() && !plan_.spec.table(plan_.spec.table(table).base).has_segments &&
+         std::ranges::all_of(computed_[table], is_local) &&
+         std::ranges::count(layout_.links, plan_.spec.table(table).base, &plan::Link::table) == 0;
+}
+
+void Assembler::pass(PlacedRow& placed) {
+  const Move move = move_to(placed.row.state);
+  close_to(move.kept);
+  enter(move);
+  placed.number = at_.rows + 1;
+  placed.links = at_.links;
+  count(placed);
+  placed.links.clear();
+}
+
+void Assembler::add(std::shared_ptr<PlacedRow> placed) {
+  const spec::Structure::State& state = structure_.states[at_.state];
+  count(*placed);
   for (const plan::Rule* rule : totalled_[placed->row.table]) {
     const std::uint32_t extent = rule->extent_at[at_.state];
     if (extent == kNone) continue;

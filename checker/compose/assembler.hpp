@@ -71,6 +71,11 @@ class Assembler {
   /// `close_to`, `enter`, `compute` and `add`, for a row that is made already.
   void append(Row row);
 
+  /// Whether a table's rows can be final before they have their place, and need not be kept.
+  [[nodiscard]] bool can_pass(TableId table) const;
+  /// `append` for such a row, which is counted and then forgotten.
+  void pass(PlacedRow& placed);
+
   /// Changes a row that has been added and not taken, and keeps the open totals right.
   void edit(PlacedRow& placed, const std::function<void()>& change);
 
@@ -81,6 +86,7 @@ class Assembler {
   void take(const std::function<void(const Row&)>& taker);
 
  private:
+  void count(const PlacedRow& placed);
   void compute_column(const plan::Rule& rule, PlacedRow& placed, const Totals& totals);
 
   const plan::Plan& plan_;

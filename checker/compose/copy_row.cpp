@@ -15,16 +15,12 @@ write::Row fields_of(const engine::RowView& view) {
 }  // namespace
 
 write::Row copy_row(const engine::Work& work, std::uint32_t index) {
-  const engine::RowView view(work.typed, index);
-  write::Row row = fields_of(view);
+  write::Row row;
+  work.for_row_and_inner(index, [&](const engine::RowView& view) {
+    (&view.typed() == &work.typed ? row : row.inner.emplace_back()) = fields_of(view);
+  });
   row.state = work.typed.states[index];
-  row.written = work.typed.batch.text(view.row());
-  for (const auto& embedded : work.embedded) {
-    if (!embedded) continue;
-    const auto& hosts = embedded->typed.host_rows;
-    for (auto at = std::ranges::lower_bound(hosts, index); at != hosts.end() && *at == index; ++at)
-      row.inner.push_back(fields_of({embedded->typed, to_u32(at - hosts.begin())}));
-  }
+  row.written = work.typed.batch.text(work.typed.batch.rows[index]);
   return row;
 }
 

@@ -38,6 +38,10 @@ class OneRow : public checks::Rows {
     return {&value_, 0};
   }
 
+  void find_misses(ColumnId column, checks::RowList& misses) override {
+    if (row_.field({table_, column}).is_miss) misses.push_back(0);
+  }
+
  private:
   const spec::Scope& row_;
   TableId table_;
@@ -98,8 +102,8 @@ const Row* RowScope::follow(const spec::ColumnRef& ref) const {
 
 spec::Field RowScope::field(const spec::ColumnRef& ref) const {
   const Row* source = follow(ref);
-  if (source == nullptr) return {&plan_.spec.table(ref.table).columns[ref.column], {}};
-  return write::OwnFields(plan_.spec, *source).field(ref);
+  if (source == nullptr) return {&plan_.spec.table(ref.table).column(ref.column), {}};
+  return write::OwnFields(plan_.spec, *source, source == &row() ? this : nullptr).field(ref);
 }
 
 std::uint64_t RowScope::sequence() const {
@@ -121,7 +125,8 @@ bool fails(const plan::Rule& rule, const spec::Scope& row) {
   OneRow rows(row, rule.table);
   checks::RowList failures;
   rule.test->find_failures(rows, failures);
-  return !failures.empty() && (!rule.when() || rows.evaluate(*rule.when())[0].applies());
+  return !failures.empty() && !lapses(rule, row) &&
+         (!rule.when() || rows.evaluate(*rule.when())[0].applies());
 }
 
 std::optional<std::string> expected_text(const plan::Rule& rule, const RowScope& row) {

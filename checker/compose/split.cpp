@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "compose/assembler.hpp"
 #include "compose/copy_row.hpp"
-#include "read/encoding.hpp"
-#include "write/writer.hpp"
 
 namespace flatproof::compose {
 namespace {
@@ -18,13 +15,11 @@ class Side {
   Side(const engine::File& file, ByteSink sink, bool is_unchanged)
       : structure_(file.layout().structure),
         is_unchanged_(is_unchanged),
-        sink_(std::move(sink)),
-        encode_(read::encoder(file.framing.encoding)),
-        writer_(file.spec(), file.layout_id),
-        assembler_(file.plan, file.layout_id),
-        text_(file.preamble) {}
+        stream_(file.plan, file.layout_id, std::move(sink)) {
+    stream_.begin(file.preamble);
+  }
 
-  write::Writer& writer() { return writer_; }
+  write::Writer& writer() { return stream_.writer(); }
 
   /// Every row of the source comes by, and `kept` of the groups around the last stay open.
   void pass_into(std::size_t kept) {
@@ -33,7 +28,7 @@ class Side {
   }
 
   void add_control(Row row) {
-    if (is_padding(row) && !is_unchanged_) {
+    if (is_padding(structure_, row.state) && !is_unchanged_) {
       padding_ = std::move(row);
     } else if (depth_of(row) > used_depth_ && !is_unchanged_) {
       held_.push_back(std::move(row));  // Until its group turns out to have a record here.
@@ -49,57 +44,21 @@ class Side {
     append(std::move(row));
   }
 
-  void finish() {
-    constexpr int kMostPadding = 100;
-    assembler_.close_to(1);
-    const Assembler::Position unpadded = assembler_.position();
-    for (int rows = 0; padding_ && assembler_.settle(); ++rows) {
-      if (rows == kMostPadding) {
-        assembler_.rewind(unpadded);
-        break;
-      }
-      assembler_.append(*padding_);
-    }
-    assembler_.close_to(0);
-    drain(0);
-  }
+  void finish() { stream_.finish(padding_); }
 
  private:
   [[nodiscard]] std::size_t depth_of(const Row& row) const {
     return structure_.states[row.state].groups.size();
   }
 
-  /// A control row that repeats at the very end only fills a block, so its number may change.
-  [[nodiscard]] bool is_padding(const Row& row) const {
-    const Structure::State& state = structure_.states[row.state];
-    return state.may_end && state.groups.size() == 1 && state.moves.size() == 1 &&
-           state.moves[0].to == row.state;
-  }
-
   void append(Row row) {
-    constexpr std::size_t kPiece = 64U << 10U;
     if (is_unchanged_) row = {.table = row.table, .written = std::move(row.written)};
-    assembler_.append(std::move(row));
-    drain(kPiece);
-  }
-
-  void drain(std::size_t least) {
-    assembler_.take([&](const Row& row) {
-      writer_.append(row, text_);
-      text_ += writer_.line_end();
-    });
-    if (text_.size() < least) return;
-    sink_(encode_(text_));
-    text_.clear();
+    stream_.append(std::move(row));
   }
 
   const Structure& structure_;
   bool is_unchanged_;
-  ByteSink sink_;
-  read::Encoder encode_;
-  write::Writer writer_;
-  Assembler assembler_;
-  std::string text_;
+  RowStream stream_;
   std::vector<Row> held_;
   std::size_t used_depth_ = 1;  // the open groups that have a record here
   std::optional<Row> padding_;
@@ -176,6 +135,7 @@ class Splitter : public engine::Observer {
     is_first_row_ = false;
 
     if (states[row.state].role != Structure::Role::control) {
+      if (record && verdicts_.is_skipped(*record)) return;
       (!record || verdicts_.waits(*record) ? waiting_ : ready_)->add_record_row(std::move(row));
       return;
     }

@@ -4,11 +4,10 @@
 #include <memory>
 #include <string_view>
 
+#include "compose/row_stream.hpp"
 #include "engine/checker.hpp"
 
 namespace flatproof::compose {
-
-using ByteSink = std::function<void(std::string_view bytes)>;
 
 /// Where one file's records go.
 struct Destinations {

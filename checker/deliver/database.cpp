@@ -32,8 +32,8 @@ std::string_view Database::Rows::text(int column) const {
           static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
 
-Database::Database(const std::string& path, const Format& format)
-    : name_(path.empty() ? "a temporary file" : fmt::format("the {} {}", format.noun, path)),
+Database::Database(const std::string& path, const char* noun)
+    : name_(path.empty() ? "a temporary file" : fmt::format("the {} {}", noun, path)),
       connection_(nullptr, sqlite3_close) {
   // SQLite would let anyone read a new file, and would take `:memory:` or `file:` for no path.
   const std::string file = path.empty() ? "" : std::filesystem::absolute(path).string();
@@ -46,6 +46,9 @@ Database::Database(const std::string& path, const Format& format)
   if (status != SQLITE_OK) fail();
 
   execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+}
+
+Database::Database(const std::string& path, const Format& format) : Database(path, format.noun) {
   is_new_ = number("SELECT count(*) FROM sqlite_schema") == 0;
   if (!is_new_ && number("PRAGMA application_id") != format.id)
     throw Error(fmt::format("{} is a database, but not flatproof's {}", path, format.noun));

@@ -46,6 +46,11 @@ class Database {
   /// empty path, the file has no name and nothing outlasts the process.
   Database(const std::string& path, const Format& format);
 
+  /// Throws `Error` if the file is locked, or is no database.
+  [[nodiscard]] static bool has_format(const std::string& path, const Format& format) {
+    return Database(path).number("PRAGMA application_id") == format.id;
+  }
+
   [[nodiscard]] bool is_new() const { return is_new_; }
 
   /// `sql` must be a literal, since its address is what finds the prepared statement again.
@@ -58,6 +63,8 @@ class Database {
   [[nodiscard]] std::int64_t last_id() const;
 
  private:
+  explicit Database(const std::string& path, const char* noun = "ledger");
+
   void execute(const std::string& script);
   [[nodiscard]] std::int64_t number(const char* sql);
   [[noreturn]] void fail() const;
@@ -68,5 +75,10 @@ class Database {
   bool is_new_ = false;
   bool syncs_ = true;
 };
+
+/// As SQLite takes a number.
+[[nodiscard]] inline std::int64_t stored(std::uint64_t number) {
+  return static_cast<std::int64_t>(number);
+}
 
 }  // namespace flatproof::deliver

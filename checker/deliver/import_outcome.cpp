@@ -17,7 +17,7 @@ ImportEnd await(Desk& desk, const Parcels& parcels) {
   const ObjectId process = object_of(parcels[0]->last->process);
   return await_import(desk.session, desk.client,
                       wsdl::reference("Import_Process_Reference", process.type, process.id),
-                      desk.options.import_patience);
+                      std::chrono::hours(1));
 }
 
 /// Whether an error names a record that the call did not have. Then no position can be trusted.

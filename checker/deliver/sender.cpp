@@ -195,7 +195,8 @@ class Sender {
     for (std::size_t bytes = 0; records.size() < stretch_ && bytes < kMostStretchBytes;) {
       std::optional<StagedRecord> record = cursor_.next();
       if (!record) break;
-      if (load_.verdicts.waits(record->number) || repeats_key(*record) || repeats_id(*record))
+      if (load_.verdicts.is_skipped(record->number)) results_[record->number].fate = Fate::skipped;
+      if (!load_.verdicts.is_ready(record->number) || repeats_key(*record) || repeats_id(*record))
         continue;
       bytes += record->bytes;
       records.push_back(std::move(*record));

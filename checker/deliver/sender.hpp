@@ -10,10 +10,10 @@
 
 namespace flatproof::deliver {
 
-enum class Fate : std::uint8_t { waiting, pending, failed, succeeded, already_sent };
+enum class Fate : std::uint8_t { waiting, pending, failed, skipped, succeeded, already_sent };
 
-inline constexpr std::array<std::string_view, 5> kFates{"waiting", "pending", "failed", "succeeded",
-                                                        "already_sent"};
+inline constexpr std::array<std::string_view, 6> kFates{"waiting", "pending",   "failed",
+                                                        "skipped", "succeeded", "already_sent"};
 
 /// A finding, before it has its place in the file.
 struct Problem {
@@ -35,7 +35,6 @@ struct Result {
 struct SendOptions {
   unsigned calls = 4;  // at a time
   bool verifies = false;
-  std::chrono::seconds import_patience = std::chrono::hours(1);
 
   Names unkept{};  // the elements that the endpoint is known not to give back
 

@@ -14,8 +14,6 @@
 namespace flatproof::deliver {
 namespace {
 
-std::int64_t stored(std::uint64_t number) { return static_cast<std::int64_t>(number); }
-
 /// A number or a date is the same key however a spreadsheet has spelled it.
 std::string key_part(const spec::Field& field) {
   const spec::Type type = type_of(*field.column);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "checks/codes.hpp"
 #include "engine/causes.hpp"
 #include "engine/inspect.hpp"
 #include "engine/merge.hpp"
 #include "engine/pipeline.hpp"
 #include "engine/shape.hpp"
+#include "plan/excess.hpp"
 #include "read/frame.hpp"
 
 namespace flatproof::engine {
@@ -49,30 +51,6 @@ bool ends_mid_row(const Work& work, const Typer& typer) {
          !has_width_of(file, row, last.table());
 }
 
-void format_rows(Work& work, const RowWriter& writer) {
-  std::vector<std::string_view> fields;
-  const auto format = [&](const RowView& row, std::uint64_t line) {
-    fields.clear();
-    for (ColumnId id = 0; id < row.table().columns.size(); ++id)
-      fields.push_back(row.own_field(id).text);
-    writer.format(row.table_id(), line, fields, work.output);
-  };
-  work.output.clear();
-  std::vector<std::uint32_t> next_inner(work.embedded.size());
-  for (std::uint32_t index = 0; index < work.size(); ++index) {
-    const RowView row(work.typed, index);
-    if (!row.sound()) continue;
-    const std::uint64_t line = work.typed.batch.line(row.row());
-    format(row, line);
-    for (TableId id = 0; id < next_inner.size(); ++id) {
-      if (!work.embedded[id]) continue;
-      const TypedBatch& inner = work.embedded[id]->typed;
-      for (auto& at = next_inner[id]; at < inner.batch.owned && inner.host_rows[at] == index; ++at)
-        format({inner, at}, line);
-    }
-  }
-}
-
 }  // namespace
 
 class Checker::Engine {
@@ -81,9 +59,12 @@ class Checker::Engine {
       : plan_(plan),
         options_(std::move(options)),
         recorder_(plan, sink),
-        pipeline_(options_.threads) {}
+        pipeline_(options_.threads) {
+    if (options_.rows != nullptr) options_.observer = options_.rows;
+  }
 
   Verdicts check(std::span<Input> load) {
+    for (const plan::Excess& excess : std::exchange(excesses_, {})) warn(excess, excess.place.file);
     Records records(plan_, recorder_);
     Outcome main;
     bool complete = true;
@@ -104,6 +85,18 @@ class Checker::Engine {
     bool complete = false;
     std::optional<std::uint64_t> records = 0;  // nothing where their keys count them
   };
+
+  void warn(const plan::Excess& excess, const std::string& file) {
+    recorder_.report(
+        codes::kOrchestrateLimit, Severity::warning, excess.place.line, std::nullopt,
+        [&](Finding& finding) {
+          finding.file = file;
+          finding.line = excess.place.line;
+          finding.spec = excess.place;
+          finding.rule = "reader";
+          finding.wording = {Message("{}", excess.message), Message("{}", excess.help)};
+        });
+  }
 
   Outcome check_file(Input& input, spec::LayoutId id, Records& records, bool worth_checking) {
     read::Document document(std::move(input.source), input.name, plan_.spec.layouts[id].framing);
@@ -128,6 +121,8 @@ class Checker::Engine {
     run(document, file, &typer, &merger);
     if (options_.observer != nullptr) options_.observer->end_file();
     const bool complete = merger.finish(typer);
+    if (const auto excess = plan::excess_of_file(document.raw().bytes_fetched()))
+      warn(*excess, file.name);
     return {complete, file.layout().keyed_table ? std::nullopt : std::optional(typer.records())};
   }
 
@@ -158,27 +153,35 @@ class Checker::Engine {
             [&](Work& work) {
               if (typer == nullptr) return;
               inspect(work);
-              if (options_.rows != nullptr) format_rows(work, *options_.rows);
+              if (options_.rows == nullptr) return;
+              work.output.clear();
+              options_.rows->format(work);
+              if (!work.output.misfits.empty()) std::sort(work.faults.begin(), work.faults.end());
             },
         .merge =
             [&](Work& work) {
               rows += work.size();
               skipped += work.typed.batch.skipped.size();
               if (options_.progress) options_.progress(file.name, work.bytes_read, size);
-              if (merger == nullptr) return;
+              if (merger == nullptr) return show_unread(file, work.typed.batch);
               merger->merge(work);
               if (options_.observer != nullptr) merger->show_rows(work, *options_.observer);
-              if (options_.rows != nullptr) options_.rows->write(work.output);
             },
     });
     recorder_.count_file(rows, skipped);
     return rows;
   }
 
+  void show_unread(const File& file, const read::Batch& batch) const {
+    for (std::uint32_t row = 0; row < batch.owned && options_.observer != nullptr; ++row)
+      options_.observer->unread_row(file, batch.line(batch.rows[row]));
+  }
+
   const plan::Plan& plan_;
   Options options_;
   Recorder recorder_;
   Pipeline pipeline_;
+  std::vector<plan::Excess> excesses_ = plan::excesses_of_maps(plan_.spec);  // yet to be reported
 };
 
 Checker::Checker(const plan::Plan& plan, FindingSink& sink, Options options)

@@ -16,23 +16,10 @@
 
 namespace flatproof::engine {
 
-/// Takes every row that can be read, in file order.
-class RowWriter {
- public:
-  virtual ~RowWriter() = default;
-
-  /// Appends a row to `out`. `fields` is by column id. Several threads call this at once.
-  virtual void format(spec::TableId table, std::uint64_t line,
-                      std::span<const std::string_view> fields, std::string& out) const = 0;
-
-  virtual void write(std::string_view formatted) = 0;
-};
-
 struct File;
 struct Work;
 
-/// Sees every row in file order, sound or not, from one thread at a time. It sees nothing of a file
-/// whose rows cannot be told apart.
+/// Sees every row in file order, sound or not, from one thread at a time.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -41,13 +28,23 @@ class Observer {
   /// `record` counts from 0 in the load; a row that is in no record has none.
   virtual void row(const Work& work, std::uint32_t index, std::optional<std::uint64_t> record) = 0;
   virtual void end_file() {}
+  /// In place of all that, for a file whose fields cannot be told apart.
+  virtual void unread_row(const File& /*file*/, std::uint64_t /*line*/) {}
+};
+
+/// Writes rows out. The work is done on all cores, and what the observer does is put it in order.
+class RowWriter : public Observer {
+ public:
+  /// Leaves each sound row's text in `work.output`, or adds a misfit. Several threads call this at
+  /// once.
+  virtual void format(Work& work) const = 0;
 };
 
 struct Options {
   unsigned threads = 0;  // one a core
   std::size_t chunk_size = read::kChunkSize;
   RowWriter* rows = nullptr;
-  Observer* observer = nullptr;
+  Observer* observer = nullptr;  // unless there are `rows`
 
   /// Told after each batch how much of which file has been read, and its size if that is known.
   std::function<void(std::string_view name, std::uint64_t bytes, std::optional<std::uint64_t> size)>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "value/text.hpp"
+
 namespace flatproof::engine {
 
 using Op = spec::Expression::Op;
@@ -59,15 +61,23 @@ void Columns::reset(const TypedBatch& typed, TableId table, spec::Scratch& scrat
 
 Columns::Cut& Columns::cut(ColumnId id) {
   const File& file = *typed_->file;
-  Cut& cut = file.plan.tables[table_].revisited[id] && !rows_.empty() ? revisited_[id] : passing_;
+  Cut& cut = !spec::is_derived(id) && file.plan.tables[table_].revisited[id] && !rows_.empty()
+                 ? revisited_[id]
+                 : passing_;
   if (std::exchange(cut.column, id) == id && !rows_.empty()) return cut;
 
   const spec::Table& table = file.spec().table(table_);
-  const spec::Column& column = table.columns[id];
+  const spec::Column& column = table.column(id);
   cut.format.reset();
   cut.cells.resize(rows_.size());
   if (column.absent || rows_.empty()) {
     cut.cells.clear();
+  } else if (spec::is_derived(id)) {
+    cut.cells.clear();
+    for (const std::uint32_t row : rows_) {
+      const std::string_view text = RowView(*typed_, row).own_field(id).text;
+      if (!is_blank(text)) cut.cells.push_back({text.data(), to_u32(text.size()), row});
+    }
   } else if (file.is_fixed(table)) {
     cut.cells.resize(read::cut_span(row_set_, column.span, column.padding, cut.cells.data()));
   } else {
@@ -88,12 +98,20 @@ std::span<const Decimal> Columns::numbers(ColumnId column, const NumberFormat& f
   return found.numbers;
 }
 
+void Columns::find_misses(ColumnId column, checks::RowList& misses) {
+  const DerivedRows& found =
+      typed_->derived[typed_->file->spec().table(table_).derived_column(column).derivation];
+  std::ranges::copy_if(rows_, std::back_inserter(misses),
+                       [&](std::uint32_t row) { return found.entries[row] == spec::kMiss; });
+}
+
 spec::Values Columns::evaluate(const spec::Expression& expression) {
   return spec::evaluate(expression, *this, *scratch_);
 }
 
 bool Columns::is_of_this_table(const spec::Expression& leaf) const {
-  return leaf.op == Op::column &&
+  // Cells cannot tell a derived field that is blank from one that is not known.
+  return leaf.op == Op::column && !spec::is_derived(leaf.column.column) &&
          (leaf.column.table == table_ || !typed_->file->spec().table(leaf.column.table).is_variant);
 }
 
@@ -138,7 +156,7 @@ bool Columns::shortcut(const spec::Expression& node, std::span<Value> values) {
 
 void Columns::read_own(const spec::Expression& leaf, std::span<Value> values) {
   const ColumnId id = leaf.column.column;
-  const spec::Column& column = typed_->file->spec().table(table_).columns[id];
+  const spec::Column& column = typed_->file->spec().table(table_).column(id);
   const auto cells = filled(id);
   const auto spread = [&](auto value_of_cell) {
     if (cells.size() == rows_.size()) {

@@ -38,6 +38,7 @@ class Columns : public checks::Rows, public spec::Inputs {
   std::span<const Decimal> numbers(ColumnId column, const NumberFormat& format) override;
   const spec::Scope& scope(std::uint32_t row) override { return view_.emplace(*typed_, row); }
   spec::Values evaluate(const spec::Expression& expression) override;
+  void find_misses(ColumnId column, checks::RowList& misses) override;
 
   [[nodiscard]] std::size_t size() const override { return rows_.size(); }
   void read(const spec::Expression& leaf, std::span<spec::Value> values) override;

@@ -22,6 +22,7 @@ struct Fault {
     disagrees,     // `subject` is the column, and `detail` the record
     bad_embedded,  // `subject` is the table whose rows it should hold
     misread,       // `subject` is the reading of its table, and `detail` its index in the batch
+    misfit,        // `subject` is the column, and `detail` its index in the batch
     pending,       // not yet a fault: `subject` is a rule to judge when the row's group closes
   };
 

@@ -28,6 +28,8 @@ void FaultReporter::report(const Work& work, const Fault& fault, Recorder::Recor
           row, fault.kind == Kind::diagnosed ? &work.diagnoses[fault.subject] : nullptr, record);
     case Kind::misread:
       return report_misread(work, fault, recorder_, record);
+    case Kind::misfit:
+      return report_misfit(work, fault, record);
     case Kind::bad_embedded: {
       const spec::Table& table = file_.spec().table(fault.subject);
       return recorder_.report(
@@ -112,6 +114,7 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
   const bool on_root = rule.is_on_grouped_root;
   if (on_root && !records_.starts_record(work, fault.row)) return;
   const RowView row = work.view(fault);
+  if (rule.source->derivation) recorder_.count_miss(*rule.source->derivation, row, record);
   if (rule.counter != nullptr && continues_slip(rule, row)) {
     if (rule.severity == Severity::error) recorder_.hold(record);
     return;
@@ -138,15 +141,31 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
   });
 }
 
-void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::RecordId record) {
-  // A value that is wrong in itself is not also wrong for differing from the record's.
-  const auto is_own_error = [&](const Fault& other) {
+bool FaultReporter::has_own_error(const Work& work, const Fault& fault) const {
+  return std::ranges::any_of(work.faults_of(fault.row), [&](const Fault& other) {
     const plan::Rule* rule = other.kind == Kind::rule ? &file_.plan.rules[other.subject] : nullptr;
     return rule != nullptr && !rule->is_on_grouped_root && rule->severity == Severity::error &&
-           rule->columns == std::vector{fault.subject};
-  };
-  if (fault.kind == Kind::disagrees && std::ranges::any_of(work.faults_of(fault.row), is_own_error))
-    return recorder_.hold(record);
+           rule->columns == std::vector{fault.subject} && other.inner_table == fault.inner_table &&
+           other.inner_row == fault.inner_row;
+  });
+}
+
+void FaultReporter::report_misfit(const Work& work, const Fault& fault, Recorder::RecordId record) {
+  if (has_own_error(work, fault)) return;
+  const RowView row = work.view(fault);
+  // Its topic is kept apart from those of cells of child rows, which are tables.
+  recorder_.report(codes::kBuild, Severity::error, (row.table_id() + 1) << 16U | fault.subject,
+                   record, [&](Finding& finding) {
+                     Locator(row, recorder_.wants_excerpts()).at_column(finding, fault.subject);
+                     finding.wording = work.output.misfits[fault.detail].wording;
+                     finding.spec = work.output.misfits[fault.detail].spec;
+                     name_json_item(row, finding.wording.message);
+                   });
+}
+
+void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::RecordId record) {
+  // A value that is wrong in itself is not also wrong for differing from the record's.
+  if (fault.kind == Kind::disagrees && has_own_error(work, fault)) return recorder_.hold(record);
   const Code* code = &codes::kValueMismatch;
   if (fault.kind == Kind::blank_key) code = &codes::kKey;
   if (fault.kind == Kind::duplicate) code = &codes::kDuplicate;

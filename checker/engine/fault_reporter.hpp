@@ -35,6 +35,8 @@ class FaultReporter {
   void report_misplaced(const RowView& row, const Fault& fault);
   void report_unsound(const RowView& row, const Diagnosis* diagnosis, Recorder::RecordId record);
   void report_rule(const Work& work, const Fault& fault, Recorder::RecordId record);
+  [[nodiscard]] bool has_own_error(const Work& work, const Fault& fault) const;
+  void report_misfit(const Work& work, const Fault& fault, Recorder::RecordId record);
   void report_key(const Work& work, const Fault& fault, Recorder::RecordId record);
 
   const File& file_;

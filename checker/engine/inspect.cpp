@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/causes.hpp"
+#include "engine/derive.hpp"
 #include "engine/reader_check.hpp"
 #include "engine/shape.hpp"
 
@@ -63,9 +64,11 @@ void run_all_rules(Work& work) {
   const spec::Spec& spec = work.file().spec();
   work.columns.resize(spec.tables.size());
   work.embedded.resize(spec.tables.size());
+  derive_columns(work.typed);
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     if (spec.table(id).is_embedded()) {
       read_embedded_rows(work, id);
+      derive_columns(work.embedded[id]->typed);
     } else {
       work.embedded[id].reset();
     }

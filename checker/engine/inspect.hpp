@@ -28,9 +28,6 @@ void gather_record_keys(Work& work);
 /// Stands for a value that cannot be relied on. No field equals it, since it is not UTF-8.
 inline constexpr std::string_view kUnreadable = "\xFF";
 
-/// Follows each part of a key of several columns.
-inline constexpr std::string_view kKeySeparator = "\xFE";
-
 /// The child rows in one of the runs of `work.record_keys`.
 [[nodiscard]] std::vector<std::uint32_t> rows_of_run(const Work& work, std::size_t run);
 

@@ -74,6 +74,13 @@ void spread_record_values(Work& work, TableId table) {
     for (const TableId member : plan.tables[table].family) {
       for (const std::uint32_t row : work.columns[member].malformed()) values[row] = unreadable;
     }
+    for (std::uint32_t row = 0; spec::is_derived(plan.record_columns[i]) && row < work.size();
+         ++row) {
+      const RowView view(work.typed, row);
+      if (view.has_table() && view.table().base == table &&
+          !view.own_field(plan.record_columns[i]).readable)
+        values[row] = unreadable;
+    }
     // A value that has an error of its own is not also said to differ from its neighbours.
     for (const Fault& fault : work.faults) {
       if (fault.kind != Fault::Kind::rule) continue;

@@ -5,7 +5,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "engine/block_array.hpp"
+#include "value/block_array.hpp"
 
 namespace flatproof::engine {
 

@@ -6,7 +6,6 @@
 #include "engine/shape.hpp"
 
 namespace flatproof::engine {
-namespace {
 
 std::optional<Datum> record_name(const RowView& row) {
   const spec::Spec& spec = row.file().spec();
@@ -23,8 +22,6 @@ std::optional<Datum> record_name(const RowView& row) {
                                        layout.keyed_table ? layout.key : spec.record->key);
   return is_blank(name.text(Reveal::values)) ? std::nullopt : std::optional(name);
 }
-
-}  // namespace
 
 Locator::Locator(const RowView& row, bool with_excerpt)
     : row_(row),
@@ -162,13 +159,19 @@ void Locator::at_row(Finding& finding) const {
 
 void Locator::at_column(Finding& finding, ColumnId column) const {
   const spec::Table& table = row_.table();
-  if (table.origin == spec::Origin::json) {
+  // A derived column is shown at the field that it comes from.
+  ColumnId shown = column;
+  if (spec::is_derived(column)) {
+    const auto& fields = row_.file().spec().derivation_of(row_.table_id(), column).fields;
+    shown = fields.empty() ? kNone : fields[0];
+  }
+  if (table.origin == spec::Origin::json || shown == kNone) {
     at_row(finding);
   } else {
-    at_bytes(finding, table.origin == spec::Origin::segment ? bytes_in_segment(column)
-                                                            : bytes_of_column(column));
+    at_bytes(finding, table.origin == spec::Origin::segment ? bytes_in_segment(shown)
+                                                            : bytes_of_column(shown));
+    if (row_.file().is_fixed(table)) finding.position = table.columns[shown].span.offset + 1;
   }
-  if (row_.file().is_fixed(table)) finding.position = table.columns[column].span.offset + 1;
   const spec::Field field = row_.own_field(column);
   finding.column = field.column->name;
   if (field.readable) finding.value = field.datum();

@@ -44,4 +44,7 @@ class Locator {
 /// A row in a JSON cell has no position of its own, so a message says which item it is.
 void name_json_item(const RowView& row, Message& message);
 
+/// The key of the record that a row of the file is in, or else its number; nothing if it has none.
+[[nodiscard]] std::optional<Datum> record_name(const RowView& row);
+
 }  // namespace flatproof::engine

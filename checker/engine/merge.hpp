@@ -8,12 +8,12 @@
 #include "engine/checker.hpp"
 #include "engine/fault_reporter.hpp"
 #include "engine/groups.hpp"
-#include "engine/key_table.hpp"
 #include "engine/reader_check.hpp"
 #include "engine/recorder.hpp"
 #include "engine/records.hpp"
 #include "engine/typer.hpp"
 #include "engine/work.hpp"
+#include "value/key_table.hpp"
 
 namespace flatproof::engine {
 

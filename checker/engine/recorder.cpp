@@ -4,8 +4,19 @@
 
 namespace flatproof::engine {
 
+namespace {
+
+void mark(std::vector<bool>& records, std::uint64_t record) {
+  if (record >= records.size()) records.resize(record + record / 2 + 1);
+  records[record] = true;
+}
+
+}  // namespace
+
 Recorder::Recorder(const plan::Plan& plan, FindingSink& sink) : plan_(plan), sink_(sink) {
   for (const plan::Rule& rule : plan.rules) kinds_.push_back({rule.code, rule.severity, kNone});
+  for (const spec::Derivation& each : plan.spec.derivations)
+    summary_.maps.push_back({each.name, each.map ? each.map->size() : 0});
 }
 
 std::size_t Recorder::kind_of(const Code& code, Severity severity, std::uint32_t topic) {
@@ -35,7 +46,7 @@ void Recorder::emit(std::size_t id, RecordId record, const std::function<void(Fi
       const auto& [ours, help] = finding.wording;
       finding.wording = {Message("{}", rule.source->message),
                          help.empty() ? ours : with_note(ours, help)};
-    } else if (rule.source->is_derived()) {
+    } else if (rule.source->is_from_mapping()) {
       finding.wording.help = with_note(finding.wording.help, rule.source->reason);
     }
   }
@@ -45,10 +56,16 @@ void Recorder::emit(std::size_t id, RecordId record, const std::function<void(Fi
 void Recorder::hold(RecordId record) {
   verdicts_.all_wait |= !record;
   if (verdicts_.all_wait) return;
-  std::vector<bool>& waits = verdicts_.by_record;
-  if (*record >= waits.size()) waits.resize(*record + *record / 2 + 1);
-  if (!waits[*record]) ++waiting_;
-  waits[*record] = true;
+  if (!verdicts_.waits(*record)) ++waiting_;
+  mark(verdicts_.by_record, *record);
+}
+
+void Recorder::count_miss(std::uint32_t derivation, const spec::Scope& row, RecordId record) {
+  const spec::Derivation& missed = plan_.spec.derivations[derivation];
+  if (!missed.map) return;
+  ++summary_.maps[derivation].unmapped;
+  if (near_miss_in(missed, row)) ++summary_.maps[derivation].near_misses;
+  if (record && missed.missing == spec::Derivation::Missing::skip) mark(verdicts_.skips, *record);
 }
 
 void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
@@ -61,6 +78,8 @@ Verdicts Recorder::count_records(std::uint64_t records) {
   summary_.records += records;
   summary_.waiting += verdicts_.all_wait ? records : waiting_;
   summary_.files_held += verdicts_.all_wait ? 1 : 0;
+  for (std::uint64_t record = 0; record < verdicts_.skips.size(); ++record)
+    summary_.skipped_records += verdicts_.is_skipped(record) ? 1 : 0;
   waiting_ = 0;
   return std::exchange(verdicts_, {});
 }
@@ -71,8 +90,9 @@ Summary Recorder::summary() const {
     summary.by_kind.push_back(kind.count);
     if (kind.count == 0) continue;
     summary.by_code[kind.code->name] += kind.count;
-    (kind.severity == Severity::error ? summary.errors : summary.warnings) += kind.count;
+    summary.count(kind.severity, kind.count);
   }
+  std::erase_if(summary.maps, [](const MapCount& each) { return each.size == 0; });
   return summary;
 }
 

@@ -38,6 +38,9 @@ class Recorder {
   void hold(RecordId record);
   [[nodiscard]] bool holds_all() const { return verdicts_.all_wait; }
 
+  /// Counts a row whose key a map lacks, and skips its record if the map says so.
+  void count_miss(std::uint32_t derivation, const spec::Scope& row, RecordId record);
+
   void count_file(std::uint64_t rows, std::uint64_t skipped);
 
   /// Ends a load: a file, with any files of its child rows.
@@ -68,7 +71,7 @@ class Recorder {
   const plan::Plan& plan_;
   FindingSink& sink_;
   std::vector<Kind> kinds_;  // the rules, then the engine's own as they turn up
-  Summary summary_;
+  Summary summary_;          // its `maps` are by derivation
 
   // Of the load in hand.
   Verdicts verdicts_;

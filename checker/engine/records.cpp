@@ -154,7 +154,7 @@ void Records::note_values(Work& work, std::size_t run, std::uint32_t id) {
     if (value.text() == kUnreadable) continue;
     if (kept == kUnset) {
       kept = 1 + texts_.insert(value, value.hash());
-    } else if (texts_.key(kept - 1) != value) {
+    } else if (texts_.key(kept - 1) != value && !spec::is_derived(plan_.record_columns[i])) {
       for (const std::uint32_t other : rows_of_run(work, run)) {
         work.faults.push_back({other, Fault::Kind::disagrees, plan_.record_columns[i], id});
       }
@@ -182,7 +182,7 @@ bool Records::starts_record(const Work& work, std::uint32_t row) const {
 spec::Field Records::shared_value(std::uint32_t id, ColumnId column) const {
   const auto index = std::ranges::find(plan_.record_columns, column) - plan_.record_columns.begin();
   const std::uint32_t kept = values_[index][id];
-  return {&plan_.spec.table(plan_.spec.record->root).columns[column],
+  return {&plan_.spec.table(plan_.spec.record->root).column(column),
           kept == kUnset ? "" : texts_.key(kept - 1).text(), kept != kUnset};
 }
 

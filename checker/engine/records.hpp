@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/key_table.hpp"
 #include "engine/line_list.hpp"
 #include "engine/recorder.hpp"
 #include "engine/total_column.hpp"
 #include "engine/work.hpp"
+#include "value/key_table.hpp"
 
 namespace flatproof::engine {
 

@@ -41,9 +41,15 @@ std::uint64_t RowView::records_so_far() const {
 
 spec::Field RowView::own_field(ColumnId id) const {
   const spec::Table& own = table();
-  const spec::Column& column = own.columns[id];
+  const spec::Column& column = own.column(id);
   if (!lenient_ && !sound()) return {&column, {}, false};
   if (column.absent) return {&column, {}};
+  if (spec::is_derived(id)) [[unlikely]] {
+    const spec::DerivedColumn& derived = own.derived_column(id);
+    const DerivedRows& rows = typed_->derived[derived.derivation];
+    return field_of(file().spec().derivations[derived.derivation], derived, rows.entries[row_],
+                    rows.texts);
+  }
   const read::Batch& batch = typed_->batch;
   if (file().is_fixed(own))
     return {&column, read::unpadded(batch.slice(row(), column.span), column.padding)};
@@ -79,11 +85,11 @@ spec::Field RowView::field(const spec::ColumnRef& ref) const {
   const auto source = follow(ref);
   if (!source && typed_->host == nullptr &&
       link(link_for(file().spec(), ref)) == TypedBatch::kLostRow) {
-    return {&named.columns[ref.column], {}, false};
+    return {&named.column(ref.column), {}, false};
   }
   // A variant's own columns are blank in the rows of its base and of other variants.
   if (!source || (named.is_variant && source->table_ != ref.table))
-    return {&named.columns[ref.column], {}};
+    return {&named.column(ref.column), {}};
   return source->own_field(ref.column);
 }
 

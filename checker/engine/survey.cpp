@@ -47,6 +47,7 @@ void find_habits(Work& work, Survey& found) {
   const bool padded = pads_fields(work);
   for (plan::RuleId id = 0; id < plan.rules.size(); ++id) {
     const plan::Rule& rule = plan.rules[id];
+    if (!rule.rests_on.empty()) continue;
     if (padded && !rule.columns.empty() && rule.timing == plan::Timing::row) {
       found.habits[id] = {{Message("the fields of this file have spaces around them"),
                            Message("set trim = true, if those are not data")},

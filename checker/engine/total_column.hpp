@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "engine/block_array.hpp"
+#include "value/block_array.hpp"
 #include "value/decimal.hpp"
 
 namespace flatproof::engine {

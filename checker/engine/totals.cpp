@@ -104,7 +104,8 @@ class Adder {
     for (const std::uint32_t row : columns.malformed()) at(row) = Decimal::unknown();
     if (columns.all().empty()) return;
     if (!total.where && !total.by && total.value->op == Op::column &&
-        total.value->column.reach == spec::Reach::own) {
+        total.value->column.reach == spec::Reach::own &&
+        !spec::is_derived(total.value->column.column)) {
       add_column(columns, work_.file().spec().table(table), total.value->column.column);
     } else {
       add_values(columns, total, table);

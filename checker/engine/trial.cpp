@@ -10,6 +10,8 @@ void find_failures(const plan::Rule& rule, Columns& columns, const TypedBatch& t
                    spec::Scratch& scratch, checks::RowList& failures) {
   failures.clear();
   rule.test->find_failures(columns, failures);
+  if (!rule.rests_on.empty())
+    std::erase_if(failures, [&](std::uint32_t row) { return lapses(rule, RowView(typed, row)); });
   if (!rule.when() || failures.empty()) return;
 
   // `when` is asked only of the rows that fail, which are few.

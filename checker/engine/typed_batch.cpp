@@ -1,6 +1,7 @@
 #include "engine/typed_batch.hpp"
 
 #include "engine/causes.hpp"
+#include "engine/derive.hpp"
 #include "engine/row_view.hpp"
 #include "engine/shape.hpp"
 
@@ -49,6 +50,7 @@ std::shared_ptr<const TypedBatch> keep_row(const TypedBatch& from, std::uint32_t
     }
     kept->links[link] = value;
   }
+  derive_columns(*kept);
   return kept;
 }
 

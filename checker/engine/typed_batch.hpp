@@ -60,6 +60,12 @@ struct File {
   }
 };
 
+/// What one `[[derive]]` has found for a batch.
+struct DerivedRows {
+  RawVector<spec::Entry> entries;  // by row, for the rows of its table
+  TextList texts;                  // of an expression
+};
+
 /// A batch in which each row knows its table and the earlier rows that it can see.
 struct TypedBatch {
   static constexpr std::uint16_t kNoTable = 0xFFFF;
@@ -80,6 +86,8 @@ struct TypedBatch {
   std::vector<std::shared_ptr<const TypedBatch>> carried;  // by link
   std::vector<RawVector<std::uint32_t>> rows_of;           // by table
   RawVector<std::uint32_t> roots;                          // the rows that start a record
+
+  std::vector<DerivedRows> derived;  // by derivation, once the batch is checked
 
   // How many came before this batch.
   std::vector<std::uint64_t> rows_before_of;

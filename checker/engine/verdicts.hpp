@@ -5,13 +5,20 @@
 
 namespace flatproof::engine {
 
-/// Which records of a load wait.
+/// Which records of a load wait, and which are skipped for a key that a map lacks.
 struct Verdicts {
   bool all_wait = false;
   std::vector<bool> by_record{};  // as far as the last that waits
+  std::vector<bool> skips{};      // likewise; some of these wait too
 
   [[nodiscard]] bool waits(std::uint64_t record) const {
     return all_wait || (record < by_record.size() && by_record[record]);
+  }
+  [[nodiscard]] bool is_skipped(std::uint64_t record) const {
+    return record < skips.size() && skips[record] && !waits(record);
+  }
+  [[nodiscard]] bool is_ready(std::uint64_t record) const {
+    return !waits(record) && !is_skipped(record);
   }
   bool operator==(const Verdicts&) const = default;
 };

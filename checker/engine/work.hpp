@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -55,6 +56,32 @@ struct Embedded {
   std::vector<std::uint32_t> unreadable_hosts;
 };
 
+/// A batch as a `RowWriter` has formatted it.
+struct Formatted {
+  /// A field that cannot be written.
+  struct Misfit {
+    Wording wording;
+    Place spec;
+  };
+
+  std::string text;
+  RawVector<std::uint32_t> ends;  // by row: where its part of the text ends
+  std::vector<Misfit> misfits;
+  mutable std::any rows;  // whatever else the writer makes of them, which is its own to change
+
+  void clear() {
+    text.clear();
+    ends.clear();
+    misfits.clear();
+  }
+
+  /// Of rows `first` up to `end`.
+  [[nodiscard]] std::string_view text_of(std::uint32_t first, std::uint32_t end) const {
+    const std::size_t start = first == 0 ? 0 : ends[first - 1];
+    return std::string_view(text).substr(start, end == first ? 0 : ends[end - 1] - start);
+  }
+};
+
 /// One batch on its way through the engine, with all that each stage leaves for the next.
 struct Work {
   // Frame.
@@ -77,7 +104,7 @@ struct Work {
   KeyList record_keys;                        // one for each root, or for each run of child rows
   Stretches record_stretches;                 // one for each of those
   std::vector<RawVector<Key>> record_values;  // by `Plan::record_columns`, then by row
-  std::string output;
+  Formatted output;
   spec::Scratch scratch;
 
   // Merge.
@@ -94,6 +121,18 @@ struct Work {
     return {embedded[fault.inner_table]->typed, fault.inner_row};
   }
 
+  /// Calls `visit` on a row, and then on each row inside it.
+  template <typename Visit>
+  void for_row_and_inner(std::uint32_t row, Visit visit) const {
+    visit(RowView(typed, row));
+    for (const auto& inner : embedded) {
+      if (!inner) continue;
+      const auto& hosts = inner->typed.host_rows;
+      for (auto at = std::ranges::lower_bound(hosts, row); at != hosts.end() && *at == row; ++at)
+        visit(RowView(inner->typed, to_u32(at - hosts.begin())));
+    }
+  }
+
   /// Once `faults` is sorted.
   [[nodiscard]] std::span<const Fault> faults_of(std::uint32_t row) const {
     return {std::ranges::lower_bound(faults, row, {}, &Fault::row),
@@ -103,6 +142,12 @@ struct Work {
   void add_diagnosis(std::uint32_t row, Diagnosis diagnosis) {
     faults.push_back({row, Fault::Kind::diagnosed, to_u32(diagnoses.size())});
     diagnoses.push_back(std::move(diagnosis));
+  }
+
+  void add_misfit(const RowView& row, ColumnId column, Formatted::Misfit misfit) {
+    faults.emplace_back(fault_at(row.table_id(), row.index(), Fault::Kind::misfit, column)).detail =
+        output.misfits.size();
+    output.misfits.push_back(std::move(misfit));
   }
 
   /// A fault of a row of `table`, which may be inside another.

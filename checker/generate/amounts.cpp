@@ -35,7 +35,8 @@ std::vector<std::pair<const Expression*, Decimal>> capped_totals(const plan::Pla
 const spec::ColumnRef* summed_column(const Expression& node) {
   if (!node.aggregate || !node.aggregate->value) return nullptr;
   const Expression& value = *node.aggregate->value;
-  return value.op == Expression::Op::column && value.column.reach == spec::Reach::own
+  return value.op == Expression::Op::column && value.column.reach == spec::Reach::own &&
+                 !spec::is_derived(value.column.column)
              ? &value.column
              : nullptr;
 }

@@ -196,7 +196,8 @@ bool repeat_key(Target& target, TableId table, std::span<const ColumnId> columns
                          ? target.row()
                          : *std::ranges::find(target.row().inner, rows, &Row::table);
   return edit_row(target, rows, [&](const Draft& draft) {
-    for (const ColumnId column : columns) draft.row().fields[column] = source.fields[column];
+    for (const ColumnId column : spec.fields_behind(rows, columns))
+      draft.row().fields[column] = source.fields[column];
     return true;
   });
 }

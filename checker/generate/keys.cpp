@@ -29,7 +29,7 @@ void Keys::add(TableId table, const std::vector<ColumnId>& columns, const plan::
       RowMaker& maker = workshop_.maker(member);
       return maker.is_free(column) && maker.source(column).reserve_distinct(wanted) == wanted;
     };
-    if (key.numbered == kNone && !is_parents &&
+    if (key.numbered == kNone && !is_parents && !spec::is_derived(column) &&
         std::ranges::all_of(plan.tables[rows].family, has_enough))
       key.numbered = column;
   }
@@ -56,10 +56,12 @@ void Keys::number(Draft& draft, std::uint64_t index) {
 
 std::optional<Obstacle> Keys::remember(const Draft& draft) {
   const std::size_t before = log_.size();
+  const compose::RowScope row(workshop_.plan, draft.placed, draft.inner);
   for (Key& key : keys_) {
     if (key.numbered != kNone || !applies(key, draft)) continue;
     Names texts;
-    for (const ColumnId column : key.columns) texts.push_back(draft.row().fields[column]);
+    for (const ColumnId column : key.columns)
+      texts.emplace_back(row.field({draft.row().table, column}).text);
     if (std::ranges::all_of(texts, is_blank)) continue;
     const auto [entry, added] = key.seen.insert(std::move(texts));
     if (added) {
@@ -67,7 +69,7 @@ std::optional<Obstacle> Keys::remember(const Draft& draft) {
       continue;
     }
     forget_after(before);
-    return Obstacle{key.table, key.rule, key.columns};
+    return Obstacle{key.table, key.rule, workshop_.plan.spec.fields_behind(key.table, key.columns)};
   }
   return std::nullopt;
 }

@@ -18,7 +18,8 @@ namespace {
 std::vector<const Expression*> own_fields_in(const Expression& side) {
   std::vector<const Expression*> fields;
   for_each_node(side, [&](const Expression& node) {
-    if (node.op == Expression::Op::column && node.column.reach == spec::Reach::own)
+    if (node.op == Expression::Op::column && node.column.reach == spec::Reach::own &&
+        !spec::is_derived(node.column.column))
       fields.push_back(&node);
   });
   return fields;

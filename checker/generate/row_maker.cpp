@@ -33,7 +33,8 @@ const Expression* text_to_exceed(const Expression& comparison) {
   const Expression& less = comparison.operands[rises ? 1 : 0];
   const bool is_order = (rises || comparison.outcomes == Expression::kLess) &&
                         less.op == Expression::Op::column && less.type == spec::Type::text &&
-                        less.column.reach == spec::Reach::previous;
+                        less.column.reach == spec::Reach::previous &&
+                        !spec::is_derived(less.column.column);
   return is_order ? &less : nullptr;
 }
 
@@ -177,9 +178,24 @@ std::vector<ColumnId> RowMaker::levers_of(const Draft& draft, const Demand& dema
   return levers;
 }
 
+/// For the maps that are too large for the solver to see into.
+bool RowMaker::draw_key(const Draft& draft, const spec::Derivation& derivation, Random& random) {
+  if (!derivation.map || derivation.inputs != derivation.fields) return false;
+  const Names parts = derivation.map->key_parts(to_u32(random.below(derivation.map->size())));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const ColumnId id = derivation.inputs[i];
+    if (std::ranges::count(draft.settled, id) == 0 && sources_[id].allows(parts[i]))
+      draft.row().fields[id] = parts[i];
+  }
+  return true;
+}
+
 void RowMaker::vary(const Draft& draft, const plan::Rule& rule, const std::vector<ColumnId>& levers,
                     int round, Random& random) {
   constexpr int kRoundsForLooks = 64;
+  if (!rule.rests_on.empty() && !random.one_in(4) &&
+      draw_key(draft, *random.pick(rule.rests_on), random))
+    return;
   Names& fields = draft.row().fields;
   auto change = round > 0 && random.one_in(4)
                     ? std::nullopt

@@ -75,6 +75,7 @@ class RowMaker {
   bool complete(const Draft& draft, Random& random);
   [[nodiscard]] std::vector<ColumnId> levers_of(const Draft& draft,
                                                 const plan::Demand& demand) const;
+  bool draw_key(const Draft& draft, const spec::Derivation& derivation, Random& random);
   void vary(const Draft& draft, const plan::Rule& rule, const std::vector<ColumnId>& levers,
             int round, Random& random);
   bool mend(const Draft& draft, const plan::Demand& demand, int& tries, Random& random);

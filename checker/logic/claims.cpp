@@ -19,16 +19,20 @@ Variable Claims::variable(const std::string& name, Language universe) {
 }
 
 Claim Claims::intern(Term term) {
-  const Variable own = term.parts.empty() && !term.variables.empty() ? term.variables[0] : 0;
-  const auto [entry, added] = interned_.try_emplace(
-      Key(term.kind, term.language, term.lengths.least, term.lengths.most, term.parts, own));
-  if (!added) return entry->second;
+  const bool is_atom = term.parts.empty() && !term.variables.empty();
+  const Variable own = is_atom ? term.variables[0] : 0;
+  Key key(term.kind, term.language, term.lengths.least, term.lengths.most, term.parts, own);
+  if (const auto known = interned_.find(key); known != interned_.end()) return known->second;
+  if (const auto defined = definitions_.find(own); defined != definitions_.end() && is_atom) {
+    const Claim meaning = defined->second(term);
+    return interned_[std::move(key)] = meaning;
+  }
   std::vector<Variable>& variables = term.variables;
   for (const Claim part : term.parts)
     variables.insert(variables.end(), part->variables.begin(), part->variables.end());
   std::ranges::sort(variables);
   variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
-  return entry->second = &terms_.emplace_back(std::move(term));
+  return interned_[std::move(key)] = &terms_.emplace_back(std::move(term));
 }
 
 Claim Claims::in(Variable variable, Language language, const std::string& name) {

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include <absl/container/node_hash_map.h>
+
 #include "logic/languages.hpp"
 
 namespace flatproof::logic {
@@ -39,6 +41,12 @@ class Claims {
 
   /// The same name gives the same variable. `universe` is the texts that it can stand for.
   Variable variable(const std::string& name, Language universe);
+  /// Has every atom about a variable stand for a claim about others, which `meaning` gives.
+  using Definition = std::function<Claim(const Term& atom)>;
+  void define(Variable variable, Definition meaning) {
+    definitions_.try_emplace(variable, std::move(meaning));
+  }
+
   [[nodiscard]] Language universe(Variable variable) const { return variables_[variable].universe; }
 
   [[nodiscard]] Claim yes() const { return yes_; }
@@ -80,6 +88,7 @@ class Claims {
   absl::flat_hash_map<Key, Claim> interned_;
   absl::flat_hash_map<Claim, Claim> negations_;
   absl::flat_hash_map<Variable, std::pair<Variable, std::string>> hard_patterns_;
+  absl::node_hash_map<Variable, Definition> definitions_;
   Claim yes_;
   Claim no_;
 };

@@ -136,7 +136,7 @@ class Translator {
   /// Whether the field is read by one format, whichever variant its row is.
   [[nodiscard]] bool has_one_spelling(const spec::ColumnRef& ref) const {
     const spec::Spec& spec = row_.spec();
-    return ref.reach == spec::Reach::own ||
+    return ref.reach == spec::Reach::own || spec::is_derived(ref.column) ||
            std::ranges::all_of(
                spec.table(spec.table(ref.table).base).variants, [&](spec::TableId id) {
                  const auto& columns = spec.table(id).columns;
@@ -373,6 +373,10 @@ Claim passes(Meaning& row, const Expression& condition) {
 Claim applies(Meaning& row, const Expression& condition) {
   Translator translator(row);
   return row.claims().any({translator.is(true, condition), translator.doubts(condition).failed});
+}
+
+Claim fails(Meaning& row, const Expression& expression) {
+  return Translator(row).doubts(expression).failed;
 }
 
 }  // namespace flatproof::logic

@@ -15,4 +15,7 @@ namespace flatproof::logic {
 /// That `Value::applies` does, as for a rule's `when`.
 [[nodiscard]] Claim applies(Meaning& row, const spec::Expression& condition);
 
+/// That an expression of any type cannot be worked out.
+[[nodiscard]] Claim fails(Meaning& row, const spec::Expression& expression);
+
 }  // namespace flatproof::logic

@@ -18,13 +18,25 @@ using spec::Reach;
 const spec::Column& Meaning::column_of(const spec::ColumnRef& ref) const {
   const bool is_this_row = ref.reach != Reach::enclosing && spec_.shares_rows(ref.table, table_) &&
                            !spec_.table(ref.table).is_variant;
-  return spec_.table(is_this_row ? table_ : ref.table).columns[ref.column];
+  return spec_.table(is_this_row ? table_ : ref.table).column(ref.column);
 }
 
 std::string Meaning::name_of(const spec::ColumnRef& ref) const {
   const spec::Column& column = column_of(ref);
   const spec::Table& table = spec_.table(ref.table);
   std::string name = "`" + to_lower(column.name) + "`";
+  if (spec::is_derived(ref.column)) {
+    // Two specs give it one name only if they derive it alike.
+    const spec::Derivation& derivation = spec_.derivation_of(ref.table, ref.column);
+    const std::uint32_t part = table.derived_column(ref.column).part;
+    const Meaning own(claims_, spec_, ref.reach == Reach::enclosing ? ref.table : table_);
+    const std::string definition =
+        derivation.expression
+            ? own.name_of(*derivation.expression)
+            : fmt::format("{} {} {} {}", own.name_of_key(derivation), derivation.map->digest(),
+                          part, derivation.defaults.size() > 0 ? derivation.defaults[part] : "");
+    name += std::to_string(std::hash<std::string>()(definition));
+  }
   if (ref.reach == Reach::own && naming_ == Naming::by_position) {
     return column.span.width == 0
                ? fmt::format("field {}", ref.column)
@@ -41,8 +53,33 @@ Variable Meaning::variable(const spec::ColumnRef& ref) {
   static const std::string blank_or_filled =
       fmt::format(R"((?:[{0}]*[^{0}\x{{D800}}-\x{{DFFF}}][^\x{{D800}}-\x{{DFFF}}]*)?)", kSpaces);
   const Variable made = claims_.variable(name_of(ref), claims_.languages.matching(blank_or_filled));
-  fields_.try_emplace(made, ref);
+  if (!spec::is_derived(ref.column)) {
+    fields_.try_emplace(made, ref);
+  } else if (const spec::Derivation& derivation = spec_.derivation_of(ref.table, ref.column);
+             derivation.map && ref.reach == Reach::own && !column_of(ref).absent &&
+             (ref.table == table_ || !spec_.table(ref.table).is_variant)) {
+    claims_.define(made, [map = map_claims(derivation),
+                          part = spec_.table(ref.table).derived_column(ref.column).part](
+                             const Term& atom) { return map.gives(part, atom); });
+  }
   return made;
+}
+
+std::string Meaning::name_of_key(const spec::Derivation& derivation) const {
+  std::string name = spelled(derivation.normalising);
+  for (const ColumnId input : derivation.inputs) name += name_of({table_, input});
+  return name;
+}
+
+MapClaims Meaning::map_claims(const spec::Derivation& derivation) {
+  std::vector<Variable> key;
+  key.reserve(derivation.inputs.size());
+  for (const ColumnId input : derivation.inputs) key.push_back(variable(input));
+  return {claims_, derivation, name_of_key(derivation), std::move(key)};
+}
+
+Claim Meaning::misses(const spec::Derivation& derivation) {
+  return derivation.map ? map_claims(derivation).misses() : fails(*this, *derivation.expression);
 }
 
 std::optional<spec::ColumnRef> Meaning::field_of(Variable variable) const {
@@ -52,7 +89,7 @@ std::optional<spec::ColumnRef> Meaning::field_of(Variable variable) const {
 
 Claim Meaning::can_be_written(ColumnId id) {
   const spec::Table& table = spec_.table(table_);
-  const spec::Column& column = table.columns[id];
+  const spec::Column& column = table.column(id);
   const spec::Framing& framing = spec_.layout_of(table_).framing;
   if (column.absent) return blank(id);
   const bool is_fixed = framing.format == spec::Format::fixed;
@@ -105,13 +142,13 @@ Claim Meaning::has_prefix() {
   if (framing.format == spec::Format::delimited) {
     const Names starts = absl::StrSplit(table.starts_with, framing.separator);
     for (ColumnId id = 0; id < std::min(starts.size(), table.columns.size()); ++id)
-      add(id, starts[id], id + 1 < starts.size() && !table.columns[id].takes_rest);
+      add(id, starts[id], id + 1 < starts.size() && !table.column(id).takes_rest);
     return claims_.all(parts);
   }
   const std::string_view marker =
       is_ascii(table.starts_with) ? table.starts_with : std::string_view();
   for (ColumnId id = 0; id < table.columns.size(); ++id) {
-    const spec::Column& column = table.columns[id];
+    const spec::Column& column = table.column(id);
     if (column.absent || column.span.offset >= marker.size()) continue;
     const std::string_view start = marker.substr(column.span.offset, column.span.width);
     add(id, start, column.span.end() <= marker.size());

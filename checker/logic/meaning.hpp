@@ -4,6 +4,7 @@
 #include <string>
 
 #include "logic/claims.hpp"
+#include "logic/map_claims.hpp"
 #include "spec/spec.hpp"
 
 namespace flatproof::logic {
@@ -33,7 +34,7 @@ class Meaning {
   Variable variable(const spec::ColumnRef& ref);
   Variable variable(spec::ColumnId column) { return variable({table_, column}); }
 
-  /// The field that a variable stands for, if this has made it for one.
+  /// The field that a variable stands for, if this has made it for one. A derived column is none.
   [[nodiscard]] std::optional<spec::ColumnRef> field_of(Variable variable) const;
 
   /// The column that a reference reads: in a variant, the variant's own.
@@ -50,6 +51,9 @@ class Meaning {
     return claims_.any({claims_.all({filled(column), claim}), blank(column)});
   }
 
+  /// That the row's key has no entry, or that the expression fails.
+  Claim misses(const spec::Derivation& derivation);
+
   /// That some file of the layout has this text in the field: it fits, and needs no quotes that the
   /// layout lacks.
   Claim can_be_written(spec::ColumnId id);
@@ -62,6 +66,8 @@ class Meaning {
 
  private:
   [[nodiscard]] std::string name_of(const spec::ColumnRef& ref) const;
+  [[nodiscard]] std::string name_of_key(const spec::Derivation& derivation) const;
+  MapClaims map_claims(const spec::Derivation& derivation);
   Claim has_prefix();
 
   Claims& claims_;

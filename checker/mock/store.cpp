@@ -23,7 +23,7 @@ constexpr Database::Format kFormat{"mock's state", 0x46504D4B, 1, R"(
   CREATE TABLE note (import TEXT, line INTEGER, severity TEXT, text TEXT);
   CREATE INDEX note_by_import ON note (import))"};
 
-std::int64_t stored(std::size_t number) { return static_cast<std::int64_t>(number); }
+using deliver::stored;
 
 Object object_in(const Database::Rows& row) {
   const auto text = [&](int column) { return std::string(row.text(column)); };

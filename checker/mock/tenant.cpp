@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/load.hpp"
 #include "plan/extracts.hpp"
 #include "spec/read_value.hpp"
 #include "spec/spec.hpp"
@@ -32,8 +33,7 @@ std::shared_ptr<const TextSet> read_ids(const Node& node, Names& files) {
   }
   spec::Extract extract = spec::read_extract(node, node.key);
   files.push_back(extract.path);
-  const spec::Overlay none;
-  plan::ExtractFiles reader(none);
+  plan::ExtractFiles reader({}, engine::read_by_layout);
   return reader.values(extract, reader.id_column(extract));
 }
 

@@ -138,7 +138,7 @@ Reader::Reader(const spec::Spec& spec, const spec::Mistakes& mistakes)
         const Step whole = parse(entry, named);
         const Step& step = reading_within(whole);
         readings[table].push_back(
-            {spec.table(table).column_named(Node::of_text(entry.key, entry.key_place)), step,
+            {spec.table(table).field_named(Node::of_text(entry.key, entry.key_place)), step,
              access_of(step)});
         note_doubts(whole, true);
         reads_csv |= readings[table].back().access.goes_through_csv();

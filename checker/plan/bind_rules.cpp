@@ -7,6 +7,7 @@
 #include "checks/registry.hpp"
 #include "checks/unique.hpp"
 #include "plan/extracts.hpp"
+#include "plan/maps.hpp"
 #include "plan/plan.hpp"
 #include "wsdl/derive.hpp"
 
@@ -19,11 +20,15 @@ using ColumnKey = std::pair<TableId, ColumnId>;
 
 class Binder {
  public:
-  Binder(const spec::Spec& spec, std::forward_list<spec::Rule>& implied)
-      : spec_(spec), implied_(implied), extracts_(spec.overlay) {}
+  Binder(spec::Spec& spec, std::forward_list<spec::Rule>& implied)
+      : spec_(spec), implied_(implied), extracts_(spec.overlay, spec.read_by_layout) {
+    read_maps(spec, extracts_);
+  }
 
   std::vector<Rule> run(const wsdl::Mapping* mapping, const spec::Mistakes& mistakes) {
     for (const spec::Rule& rule : spec_.rules) mistakes.attempt([&] { bind(rule); });
+    for (std::uint32_t id = 0; id < spec_.derivations.size(); ++id)
+      mistakes.attempt([&] { bind_misses(id); });
     if (mapping != nullptr) {
       const auto id_column = [&](const spec::Extract& each) { return extracts_.id_column(each); };
       mistakes.attempt([&] {
@@ -69,13 +74,52 @@ class Binder {
     for (const ColumnId column : columns) bind_family(source, check, {column});
   }
 
+  void bind_misses(std::uint32_t id) {
+    using Missing = spec::Derivation::Missing;
+    const spec::Derivation& derivation = spec_.derivations[id];
+    if (derivation.missing == Missing::skip &&
+        is_control(spec_, spec_.table(spec_.placed(derivation.table))))
+      throw Error(derivation.keys.of("missing", derivation.place),
+                  fmt::format("`{}` rows are in no record, so there is none to skip",
+                              spec_.table(derivation.table).name));
+    spec::Rule& rule = implied_.emplace_front();
+    rule.place = derivation.place;
+    rule.table = derivation.is_of_record ? spec_.record->root : derivation.table;
+    rule.check = spec::Node::of_text(derivation.map ? "NO_MATCH" : "BUILD");
+    rule.severity = derivation.missing == Missing::error ? Severity::error : Severity::note;
+    rule.derivation = id;
+    bind_family(rule, checks::check_for(rule),
+                derivation.map ? derivation.inputs : derivation.columns);
+  }
+
+  void note_derivations(Rule& rule) const {
+    const std::function<void(ColumnId)> note = [&](ColumnId column) {
+      if (!spec::is_derived(column) || spec_.table(rule.table).column(column).absent) return;
+      const spec::Derivation& derivation = spec_.derivation_of(rule.table, column);
+      if (std::ranges::count(rule.rests_on, &derivation) > 0) return;
+      rule.rests_on.push_back(&derivation);
+      std::ranges::for_each(derivation.inputs, note);
+    };
+    std::ranges::for_each(rule.columns, note);
+    std::ranges::for_each(rule.test->other_columns(), note);
+    if (const auto id = rule.source->derivation) note(spec_.derivations[*id].columns[0]);
+    const auto& conversion = rule.source->conversion;
+    for (const spec::Expression* each : {rule.condition, rule.when() ? &*rule.when() : nullptr,
+                                         conversion ? &conversion->value : nullptr}) {
+      if (each == nullptr) continue;
+      for_each_node(*each, [&](const spec::Expression& node) {
+        if (node.column.reach == spec::Reach::own) note(node.column.column);
+      });
+    }
+  }
+
   /// A rule on a table holds for its variants too, where they have its columns.
   void bind_family(const spec::Rule& source, const Check& check,
                    const std::vector<ColumnId>& columns) {
     const Rule& first = bind_one(source, check, source.table, columns);
     if (source.from_layout || first.timing == Timing::key) return;
     for (const TableId variant : spec_.table(source.table).variants) {
-      const auto absent = [&](ColumnId id) { return spec_.table(variant).columns[id].absent; };
+      const auto absent = [&](ColumnId id) { return spec_.table(variant).column(id).absent; };
       if (std::ranges::none_of(columns, absent)) bind_one(source, check, variant, columns);
     }
   }
@@ -91,7 +135,7 @@ class Binder {
     rule.severity = source.severity;
     rule.is_on_grouped_root = spec_.table(table).origin == spec::Origin::grouped;
     if (!columns.empty()) {
-      rule.label = spec_.table(table).columns[columns[0]].name;
+      rule.label = spec_.table(table).column(columns[0]).name;
     } else if (!source.columns.empty()) {
       rule.label = source.columns[0].scalar;
     }
@@ -99,10 +143,11 @@ class Binder {
       rule.condition = &test->condition();
     }
     if (dynamic_cast<const checks::Unique*>(rule.test.get()) != nullptr) rule.timing = Timing::key;
+    if (!spec_.derivations.empty()) note_derivations(rule);
 
     // A rule that says again what the layout says takes its place: one fault, one finding.
     const std::string identity = rule.test->identity();
-    if (source.is_derived() && !identity.empty()) {
+    if (source.is_from_mapping() && !identity.empty()) {
       Rule* known = find_same({table, columns[0]}, identity);
       if (known != nullptr && known->severity == Severity::error) return *known;
     }
@@ -141,7 +186,7 @@ class Binder {
       });
     }
     for (const auto& [table, id] : computed_with) {
-      const spec::Column& column = spec_.table(table).columns[id];
+      const spec::Column& column = spec_.table(table).column(id);
       if (column.absent) continue;
       spec::Rule& implied = implied_.emplace_front();
       implied.place = column.place;
@@ -177,7 +222,7 @@ class Binder {
 
 }  // namespace
 
-std::vector<Rule> bind_rules(const spec::Spec& spec, const wsdl::Mapping* mapping,
+std::vector<Rule> bind_rules(spec::Spec& spec, const wsdl::Mapping* mapping,
                              std::forward_list<spec::Rule>& implied,
                              const spec::Mistakes& mistakes) {
   return Binder(spec, implied).run(mapping, mistakes);

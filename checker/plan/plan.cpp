@@ -13,6 +13,7 @@ void add_once(std::vector<T>& items, const T& item) {
 }
 
 void revisit(Plan& plan, TableId table, ColumnId column) {
+  if (spec::is_derived(column)) return;
   for (const TableId member : plan.tables[rows_table(plan.spec, table)].family) {
     plan.tables[member].revisited[column] = true;
   }
@@ -40,7 +41,8 @@ void note_needs(Plan& plan, const spec::Expression& expression, TableId table) {
 }
 
 void note_use_in_diagnosis(Plan& plan, Rule& rule) {
-  rule.judges_repairs = rule.severity == Severity::error && reads_only_its_row(rule);
+  rule.judges_repairs =
+      rule.severity == Severity::error && reads_only_its_row(rule) && rule.rests_on.empty();
   if (rule.judges_repairs && !rule.when() && rule.code->name == "REQUIRED") {
     plan.tables[rule.table].required[rule.columns[0]] = true;
   }
@@ -97,6 +99,16 @@ void for_each_node_of(const Rule& rule, const std::function<void(const spec::Exp
   if (rule.condition != nullptr) for_each_node(*rule.condition, with_aggregates);
   if (rule.when()) for_each_node(*rule.when(), with_aggregates);
   if (const auto& conversion = rule.source->conversion) for_each_node(conversion->value, visit);
+  for (const spec::Derivation* derivation : rule.rests_on) {
+    if (derivation->expression) for_each_node(*derivation->expression, visit);
+  }
+}
+
+bool lapses(const Rule& rule, const spec::Scope& row) {
+  return !rule.source->derivation &&
+         std::ranges::any_of(rule.rests_on, [&](const spec::Derivation* each) {
+           return !row.field({each->table, each->columns[0]}).readable;
+         });
 }
 
 std::span<const ColumnId> key_columns(const spec::Spec& spec, TableId table) {
@@ -121,7 +133,7 @@ std::string mention(const Rule& rule, const std::string& file) {
   const std::string name =
       rule.source->from_layout && !id.empty()
           ? "`" + id.substr(id.rfind('.') + 1) + "`"
-          : (rule.source->is_derived() ? "the mapping's " : "") + std::string(rule.code->name);
+          : (rule.source->is_from_mapping() ? "the mapping's " : "") + std::string(rule.code->name);
   return place.file == file ? fmt::format("{} on line {}", name, place.line)
                             : fmt::format("{} at {}:{}", name, place.file, place.line);
 }
@@ -150,6 +162,9 @@ Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
   note_record_needs(*this);
   for (TableId id = 0; id < spec.tables.size(); ++id) {
     if (const auto& marker = spec.table(id).when) note_needs(*this, *marker, id);
+  }
+  for (const spec::Derivation& derivation : spec.derivations) {
+    if (derivation.expression) note_needs(*this, *derivation.expression, derivation.table);
   }
 
   for (RuleId id = 0; id < rules.size(); ++id) {

@@ -37,7 +37,8 @@ struct Rule {
   const spec::Expression* condition = nullptr;  // of a `ConditionTest`
   TableId table = 0;
   std::vector<ColumnId> columns;
-  std::string label;  // what findings give as the column
+  std::vector<const spec::Derivation*> rests_on;  // of its own row, at any remove
+  std::string label;                              // what findings give as the column
   Severity severity = Severity::error;
   Timing timing = Timing::row;
   bool is_on_grouped_root = false;  // it runs on every row, and counts for a record's first
@@ -121,17 +122,20 @@ class Plan {
 /// Whether a rule can be judged from one row, with nothing around it.
 [[nodiscard]] bool reads_only_its_row(const Rule& rule);
 
+/// Whether a derived column that the rule reads has no value in this row. That has its own finding.
+[[nodiscard]] bool lapses(const Rule& rule, const spec::Scope& row);
+
 /// What to call a rule in a message: `REGEX at rules.toml:12`, or `on line 12` if that is in
 /// `file`.
 [[nodiscard]] std::string mention(const Rule& rule, const std::string& file = {});
 
-/// Calls `visit` on every node of a rule's condition, its `when` and what it converts, and of their
-/// aggregates.
+/// Calls `visit` on every node of a rule's condition, its `when`, what it converts and what it
+/// rests on, and of their aggregates.
 void for_each_node_of(const Rule& rule, const std::function<void(const spec::Expression&)>& visit);
 
-/// Binds the spec's rules. Adds to `implied` those that follow from the mapping, if there is one,
-/// and the type checks that arithmetic relies on.
-[[nodiscard]] std::vector<Rule> bind_rules(const spec::Spec& spec, const wsdl::Mapping* mapping,
+/// Reads the spec's maps, and binds its rules. Adds to `implied` those that follow from its derived
+/// columns and its mapping, and the type checks that arithmetic relies on.
+[[nodiscard]] std::vector<Rule> bind_rules(spec::Spec& spec, const wsdl::Mapping* mapping,
                                            std::forward_list<spec::Rule>& implied,
                                            const spec::Mistakes& mistakes);
 

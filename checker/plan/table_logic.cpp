@@ -38,6 +38,12 @@ logic::Claim claim_of(const Plan& plan, const Rule& rule, logic::Meaning& row) {
   row.set_extent(extent_name(plan, rule), goes_by_records);
   std::vector<logic::Claim> ways_to_pass{rule.test->claim(row)};
   if (rule.when()) ways_to_pass.push_back(claims.negation(applies(row, *rule.when())));
+  for (const spec::Derivation* each : rule.rests_on) {
+    const bool is_own =
+        rule.source->derivation && each == &plan.spec.derivations[*rule.source->derivation];
+    if (!is_own && each->missing != spec::Derivation::Missing::fallback)
+      ways_to_pass.push_back(row.misses(*each));
+  }
   // A repeat takes two rows, and the rule must hold for the earlier one too.
   if (rule.when() && rule.timing == Timing::key)
     ways_to_pass.push_back(claims.unknown("the earlier row fails " + row.name_of(*rule.when())));
@@ -69,10 +75,11 @@ TableLogic::TableLogic(logic::Claims& claims, const Plan& plan, TableId table, l
         demands.emplace_back(Demand{&rule, claim, columns_of(claim), !reads_only_its_row(rule)});
     // Arithmetic hides its columns from the claim.
     for_each_node_of(rule, [&](const spec::Expression& node) {
-      if (node.op == spec::Expression::Op::column && is_own(node.column) &&
-          std::ranges::count(demand.columns, node.column.column) == 0)
+      if (node.op == spec::Expression::Op::column && is_own(node.column))
         demand.columns.push_back(node.column.column);
     });
+    for (const spec::Derivation* each : rule.rests_on) demand.columns.push_back(each->columns[0]);
+    demand.columns = plan.spec.fields_behind(table, demand.columns);
   }
   for (const Demand& demand : demands) {
     for (const ColumnId column : demand.columns) by_column[column].push_back(&demand);
@@ -116,6 +123,7 @@ Demands TableLogic::around(std::vector<logic::Variable> reached, std::size_t mos
 }
 
 logic::Claim TableLogic::form_of(ColumnId column) {
+  if (spec::is_derived(column)) return row.claims().yes();
   if (forms_[column] != nullptr) return forms_[column];
   std::vector<logic::Claim> parts{row.can_be_written(column)};
   if (std::ranges::count(key_columns(row.spec(), row.table()), column) > 0)

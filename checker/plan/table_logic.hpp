@@ -12,7 +12,7 @@ namespace flatproof::plan {
 struct Demand {
   const Rule* rule;
   logic::Claim claim;
-  std::vector<ColumnId> columns;  // of the row itself, that the claim speaks of
+  std::vector<ColumnId> columns;  // the row's own fields that the claim speaks of
   bool reads_other_rows = false;
 
   /// Whether the claim is about one field, whatever the others hold.

@@ -14,8 +14,12 @@
 namespace flatproof::spec {
 
 using TableId = std::uint32_t;   // index into `Spec::tables`
-using ColumnId = std::uint32_t;  // index into `Table::columns`
+using ColumnId = std::uint32_t;  // see `Table::column`
 using GroupId = std::uint32_t;   // index into `Structure::groups`
+
+/// The ids of a table's derived columns start here, so that no loop over its fields meets one.
+inline constexpr ColumnId kFirstDerived = 1U << 15U;
+[[nodiscard]] constexpr bool is_derived(ColumnId id) { return id >= kFirstDerived; }
 
 enum class ColumnType : std::uint8_t { text, integer, decimal, date, datetime, boolean };
 
@@ -40,6 +44,7 @@ struct Column {
   Span span;
   Padding padding = Padding::after;
   bool sensitive = false;
+  bool truncates = false;   // `convert` may cut what does not fit
   bool takes_rest = false;  // the last field of a delimited row, separators and all
 
   /// It belongs to the table that this one is derived from, and only holds that column's id here.
@@ -52,11 +57,17 @@ struct Column {
   }
 };
 
+struct DerivedColumn : Column {
+  std::uint32_t derivation = 0;  // index into `Spec::derivations`
+  std::uint32_t part = 0;        // which of its columns
+};
+
 /// One value of one row, as rules see it.
 struct Field {
   const Column* column;
   std::string_view text;
-  bool readable = true;  // false in a malformed row
+  bool readable = true;  // false in a malformed row, and where it cannot be derived
+  bool is_miss = false;  // derived, but its key has no entry or its expression fails
 
   [[nodiscard]] Datum datum() const { return {text, column->sensitive}; }
 };

@@ -58,7 +58,7 @@ void merge(Node& base, const Node& changes) {
     const bool lists = alike && change.kind == Node::Kind::list;
     if (lists && (change.key == "table" || change.key == "columns")) {
       merge_by_name(*existing, change);
-    } else if (lists && (change.key == "rule" || change.key == "allow")) {
+    } else if (lists && (change.key == "rule" || change.key == "allow" || change.key == "derive")) {
       existing->items.insert(existing->items.end(), change.items.begin(), change.items.end());
     } else if (alike && change.kind == Node::Kind::table && change.key != "record") {
       merge(*existing, change);

@@ -14,6 +14,7 @@ struct Draft {
   struct TableSource {
     Node table;
     std::vector<Node> columns;  // by column id, with named types filled in
+    std::vector<std::pair<ColumnId, Node>> derived{};
   };
 
   Spec spec;
@@ -51,12 +52,15 @@ TableId add_table(Draft& draft, Table table, const Node& node);
                                  std::optional<std::uint32_t> next_offset,
                                  const Mistakes& mistakes);
 
-/// What is sent once for a grouped record must be the same in all its rows, so the columns that
-/// `[workday]` maps on its root join its `columns`.
-void share_mapped_columns(Node& record, const Node& workday, const Spec& spec);
-
 /// Adds the tables that `[record]` brings: a grouped root, JSON rows, files of child rows.
 void add_record_tables(Draft& draft, const Node& record);
+
+/// Adds a `[[derive]]` and its columns.
+void add_derivation(Draft& draft, const Node& node);
+
+/// Gives a grouped root the columns on which its rows must agree: those that `[record]` lists,
+/// those that are derived on it, and those that `[workday]`, which may be null, sends once for it.
+void share_columns(Spec& spec, const Node& record, const Node* workday);
 
 /// Says of each state of each structure what it is to a record. `record` may be null.
 void assign_roles(Draft& draft, const Node* record);

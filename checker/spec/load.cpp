@@ -7,13 +7,16 @@
 namespace flatproof::spec {
 namespace {
 
-void add_extracts(Spec& spec, const Node& document, const Mistakes& mistakes) {
+void add_extracts(Spec& spec, const Node& document, const Loading& loading) {
   const Node* extracts = document.find("extracts");
   if (extracts == nullptr) return;
   for (const Node& node : extracts->entries()) {
-    Extract extract = read_extract(node, {}, mistakes);
+    Extract extract = read_extract(node, {}, loading);
     std::erase_if(spec.extracts, [&](const Extract& other) { return other.name == extract.name; });
     spec.files.push_back(extract.path);
+    if (extract.layout)
+      spec.files.insert(spec.files.end(), extract.layout->files.begin(),
+                        extract.layout->files.end());
     spec.extracts.push_back(std::move(extract));
   }
 }
@@ -34,6 +37,21 @@ void add_allowance(Spec& spec, const Node& node) {
       {node.place, node.get("code"), names_at("table"), names_at("column"), names_at("rule")});
 }
 
+void refuse_derived_key(const Node& record, const Node& document) {
+  const Node* key = record.find("key");
+  for (const Node& derive : key != nullptr ? document.list_at("derive") : std::span<const Node>()) {
+    for (const Node& column : derive.get("column").one_or_list()) {
+      const std::string name = as_named_table(column).get("name").name();
+      if (std::ranges::any_of(key->one_or_list(), [&](const Node& part) {
+            return equal_ignoring_case(part.name(), name);
+          }))
+        key->fail(fmt::format("`{}` is derived, but a record's key is the file's own", name),
+                  "use the column that it is derived from, or a change to the map would make old "
+                  "records new");
+    }
+  }
+}
+
 /// A document holds nodes from each file that it extends.
 void note_files(Spec& spec, const Node& node) {
   if (std::ranges::count(spec.files, node.place.file) == 0) spec.files.push_back(node.place.file);
@@ -52,34 +70,14 @@ void note_sensitive_layouts(Spec& spec) {
 
 }  // namespace
 
-Extract read_extract(const Node& node, std::string id_type, const Mistakes& mistakes) {
-  node.allow_only({"file", "separator", "quote", "escape", "trim", "encoding", "skip_lines",
-                   "comment", "id_type", "column"});
-  const Node& file = node.get("file");
-  Extract extract{node.key, file.path(), file.place,
-                  read_framing(node, Format::delimited, mistakes), std::move(id_type)};
-  if (const Node* type = node.find("id_type")) {
-    extract.id_type = type->name();
-    extract.id_type_place = type->place;
-  }
-  if (const Node* column = node.find("column")) {
-    if (extract.id_type.empty())
-      column->fail("`column` names the column of IDs, and needs `id_type`");
-    extract.id_column = *column;
-  }
-  extract.framing.header_row = true;
-  extract.framing.allows_extra_columns = true;
-  return extract;
-}
-
 Spec load(const std::string& path, const Loading& loading) {
   const Mistakes& mistakes = loading.mistakes;
   const Node top = read_document(path, loading.overlay);
   const Node* layout = top.find("layout");
   if (layout != nullptr)
     mistakes.attempt([&] {
-      top.allow_only({"version", "extends", "layout", "record", "extracts", "rule", "allow",
-                      "reader", "workday"});
+      top.allow_only({"version", "extends", "layout", "record", "extracts", "derive", "rule",
+                      "allow", "reader", "workday"});
     });
 
   Draft draft;
@@ -97,9 +95,18 @@ Spec load(const std::string& path, const Loading& loading) {
     if (const Node* node = document->find("record")) record = *node;
     if (const Node* node = document->find("workday")) workday = *node;
   }
-  if (record && workday) share_mapped_columns(*record, *workday, spec);
+
+  if (record) refuse_derived_key(*record, top);
   if (record) add_record_tables(draft, *record);
   if (draft.lacks_columns) throw Unfinished();
+  if (layout != nullptr) draft.documents.push_back(top);
+  for (const Node& document : draft.documents) add_extracts(spec, document, loading);
+  for (const Node& document : draft.documents) {
+    for (const Node& node : document.list_at("derive")) {
+      if (!mistakes.attempt([&] { add_derivation(draft, node); })) throw Unfinished();
+    }
+  }
+  if (record) share_columns(spec, *record, workday ? &*workday : nullptr);
   note_sensitive_layouts(spec);
 
   for (LayoutId id = 0; id < spec.layouts.size(); ++id) {
@@ -108,10 +115,8 @@ Spec load(const std::string& path, const Loading& loading) {
   assign_roles(draft, record ? &*record : nullptr);
 
   for (TableId id = 0; id < spec.tables.size(); ++id) add_table_rules(draft, id);
-  if (layout != nullptr) draft.documents.push_back(top);
   for (const Node& document : draft.documents) {
     note_files(spec, document);
-    add_extracts(spec, document, mistakes);
     for (const Node& rule : document.list_at("rule"))
       mistakes.attempt([&] { add_rule(spec, rule); });
     for (const Node& allow : document.list_at("allow"))

@@ -18,7 +18,7 @@ const Names& column_keys() {
                           "format",   "scale",        "sign",         "align",          "pad",
                           "required", "sensitive",    "constant",     "equals",         "one_of",
                           "pattern",  "may_be_blank", "decimal_mark", "thousands_mark", "rest",
-                          "each",     "when",         "repeat"};
+                          "each",     "when",         "repeat",       "truncate"};
   return keys;
 }
 
@@ -177,6 +177,7 @@ Column read_column(const Node& node, const Node& document, std::optional<std::ui
   column.place = node.place;
   column.keys = KeyPlaces(node);
   column.sensitive = node.flag("sensitive");
+  column.truncates = node.flag("truncate");
   column.takes_rest = node.flag("rest");
   if (const Node* type = node.find("type")) column.type = read_column_type(*type);
   refuse_unless(column.type == ColumnType::decimal, node, {"scale"}, "decimal columns");

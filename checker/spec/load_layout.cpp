@@ -226,7 +226,7 @@ LayoutId add_layout(Draft& draft, Node document) {
          "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
          "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
          "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
-         "trim",          "allow",        "reader",         "workday"});
+         "trim",          "allow",        "reader",         "workday",       "derive"});
   });
   const Node* format = document.find("format");
   if (format == nullptr) {

@@ -26,16 +26,7 @@ TableId add_grouped_root(Draft& draft, const Node& node, Record& record) {
   root.host = placed_table_named(spec, node.get("grouped_from"));
   const Table& lines = spec.table(root.host);
   record.key = lines.columns_named(node.get("key"));
-  if (const Node* shared = node.find("columns"); shared != nullptr && !shared->list().empty()) {
-    record.shared = lines.columns_named(*shared);
-  }
-  std::erase_if(record.shared, [&](ColumnId id) { return std::ranges::count(record.key, id) > 0; });
-
   root.columns = lines.columns;
-  for (ColumnId id = 0; id < root.columns.size(); ++id) {
-    root.columns[id].absent =
-        std::ranges::count(record.key, id) + std::ranges::count(record.shared, id) == 0;
-  }
   spec.layouts[0].keyed_table = root.host;
   spec.layouts[0].key = record.key;
   return add_table(draft, std::move(root), node);
@@ -98,29 +89,40 @@ void make_nested_records(const Spec& spec, Structure& structure, TableId root) {
 
 }  // namespace
 
-void share_mapped_columns(Node& record, const Node& workday, const Spec& spec) {
-  if (record.find("grouped_from") == nullptr) return;
-  const Table& lines = spec.table(placed_table_named(spec, record.get("grouped_from")));
-  Node shared{.kind = Node::Kind::list, .key = "columns"};
-  const auto share = [&](const Node& name) {
-    if (std::ranges::none_of(shared.items, [&](const Node& each) {
-          return equal_ignoring_case(each.name(), name.name());
-        }))
-      shared.items.push_back(name);
-  };
-  std::ranges::for_each(record.list_at("columns"), share);
-  for (const Node& map : workday.list_at("map")) {
+void share_columns(Spec& spec, const Node& node, const Node* workday) {
+  Record& record = *spec.record;
+  Table& root = spec.tables[record.root];
+  if (root.origin != Origin::grouped) return;
+  const Table& lines = spec.table(root.host);
+
+  std::vector<ColumnId> wanted;
+  if (!node.list_at("columns").empty()) wanted = lines.columns_named(node.get("columns"));
+  for (const Derivation& derivation : spec.derivations) {
+    if (derivation.is_of_record) wanted.push_back(derivation.columns[0]);
+  }
+  for (const Node& map : workday != nullptr ? workday->list_at("map") : std::span<const Node>()) {
     const Node* table = map.find("table");
-    if (table != nullptr && !equal_ignoring_case(table->name(), record.get("table").name()))
-      continue;
+    if (table != nullptr && !equal_ignoring_case(table->name(), root.name)) continue;
     for (const Node& field : map.list_at("fields")) {
       for (const char* key : {"column", "references", "parent_column"}) {
         const Node* name = field.find(key);
-        if (name != nullptr && lines.find_column(name->name())) share(*name);
+        if (const auto id = name != nullptr ? lines.find_column(name->name()) : std::nullopt)
+          wanted.push_back(*id);
       }
     }
   }
-  record.set(std::move(shared));
+
+  const auto is_key = [&](ColumnId id) { return std::ranges::count(record.key, id) > 0; };
+  record.shared = spec.fields_behind(root.host, wanted);
+  std::erase_if(record.shared, is_key);
+  const auto is_absent = [&](ColumnId id) {
+    return !is_key(id) && std::ranges::count(record.shared, id) == 0;
+  };
+  for (ColumnId id = 0; id < root.columns.size(); ++id) root.columns[id].absent = is_absent(id);
+  root.by_name = lines.by_name;
+  root.derived = lines.derived;
+  for (DerivedColumn& column : root.derived)
+    column.absent |= std::ranges::any_of(spec.derivations[column.derivation].fields, is_absent);
 }
 
 void add_record_tables(Draft& draft, const Node& record) {

@@ -18,6 +18,8 @@ Expression read_marker(const Node& source, const Spec& spec, TableId table) {
         node.column.reach == Reach::previous) {
       source.fail("a table's `when` can read only its own row and the rows that enclose it");
     }
+    if (is_derived(node.column.column))
+      source.fail("a table's `when` cannot read a derived column");
   });
   return marker;
 }
@@ -62,7 +64,7 @@ Expression read_constant(const Node& node, const Column& column) {
 }
 
 void add_column_rules(Spec& spec, TableId table, ColumnId id, const Node& node) {
-  const Column& column = spec.table(table).columns[id];
+  const Column& column = spec.table(table).column(id);
   const auto add = [&](const Node& key, std::string check) -> Rule& {
     Rule& rule = spec.rules.emplace_back();
     rule.id =
@@ -85,7 +87,7 @@ void add_column_rules(Spec& spec, TableId table, ColumnId id, const Node& node) 
   };
 
   if (node.flag("required")) add(node.get("required"), "REQUIRED");
-  if (column.type != ColumnType::text) {
+  if (node.find("type") != nullptr && column.type != ColumnType::text) {
     add(node.get("type"), column.type == ColumnType::date ? "DATE" : "TYPE");
   } else if (column.padding == Padding::before || column.padding == Padding::none) {
     add(node.get(column.padding == Padding::none ? "pad" : "align"), "VALUE_MISMATCH");
@@ -152,6 +154,8 @@ void add_table_rules(Draft& draft, TableId table) {
     if (!spec.table(table).columns[id].absent)
       draft.mistakes.attempt([&] { add_column_rules(spec, table, id, source.columns[id]); });
   }
+  for (const auto& derived : source.derived)
+    draft.mistakes.attempt([&] { add_column_rules(spec, table, derived.first, derived.second); });
 }
 
 void add_rule(Spec& spec, const Node& node) {

@@ -45,6 +45,7 @@ struct Unfinished {};
 struct Loading {
   Overlay overlay{};
   Mistakes mistakes{};
+  bool is_of_extract = false;
 };
 
 }  // namespace flatproof::spec

@@ -177,9 +177,18 @@ class Parser {
       }
     }
     const Table& table = spec_.table(ref.table);
-    ref.column = table.column_named(name());
-    const Column& found = table.columns[ref.column];
+    const Node column_name = name();
+    ref.column = table.column_named(column_name);
+    if (ref.reach != Reach::own) require_local(ref, column_name);
+    const Column& found = table.column(ref.column);
     return column_as(type_of(found), ref, found);
+  }
+
+  /// A row that is kept for later rows to read has lost sight of those before it.
+  void require_local(const ColumnRef& ref, const Node& where) const {
+    if (is_derived(ref.column) && spec_.derivation_of(ref.table, ref.column).reads_other_rows)
+      where.fail(fmt::format("`{}` is derived from other rows, so only its own row can read it",
+                             spec_.table(ref.table).column(ref.column).name));
   }
 
   Expression previous() {
@@ -188,6 +197,7 @@ class Parser {
     Expression node = column();
     tokens_.expect(")");
     if (node.column.reach != Reach::own) where.fail("`previous` takes a column of this table");
+    require_local(node.column, where);
     node.column.reach = Reach::previous;
     return node;
   }

@@ -1,9 +1,11 @@
 #include "spec/spec.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/core.h>
 
+#include "spec/read_value.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::spec {
@@ -17,24 +19,30 @@ std::vector<ColumnId> Table::in_order_of_position() const {
   return order;
 }
 
+std::vector<ColumnId> Table::all_columns() const {
+  std::vector<ColumnId> ids(columns.size() + derived.size());
+  const auto first_derived = ids.end() - static_cast<std::ptrdiff_t>(derived.size());
+  std::iota(ids.begin(), first_derived, 0);
+  std::iota(first_derived, ids.end(), kFirstDerived);
+  std::erase_if(ids, [&](ColumnId id) { return column(id).absent; });
+  return ids;
+}
+
 std::optional<ColumnId> Table::find_column(std::string_view wanted) const {
   const auto entry = by_name.find(to_lower(wanted));
-  if (entry == by_name.end() || columns[entry->second].absent) return std::nullopt;
+  if (entry == by_name.end() || column(entry->second).absent) return std::nullopt;
   return entry->second;
 }
 
 ColumnId Table::column_named(const Node& wanted) const {
   if (const auto id = find_column(wanted.name())) return *id;
   const std::string message = fmt::format("table `{}` has no column `{}`", name, wanted.scalar);
-  Names names;
-  for (const Column& column : columns) {
-    if (!column.absent) {
-      names.push_back(column.name);
-    } else if (origin == Origin::grouped && equal_ignoring_case(column.name, wanted.scalar)) {
-      wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it",
-                  Error::Kind::unknown_name);
-    }
+  if (origin == Origin::grouped && by_name.contains(to_lower(wanted.scalar))) {
+    wanted.fail(message, "add it to `columns` in [record], if all of a record's rows share it",
+                Error::Kind::unknown_name);
   }
+  Names names;
+  for (const ColumnId id : all_columns()) names.push_back(column(id).name);
   wanted.fail(message, suggestion(wanted.scalar, names), Error::Kind::unknown_name);
 }
 
@@ -42,6 +50,14 @@ std::vector<ColumnId> Table::columns_named(const Node& one_or_list) const {
   std::vector<ColumnId> ids;
   for (const Node& wanted : one_or_list.one_or_list()) ids.push_back(column_named(wanted));
   return ids;
+}
+
+ColumnId Table::field_named(const Node& wanted) const {
+  const ColumnId id = column_named(wanted);
+  if (is_derived(id))
+    wanted.fail(
+        fmt::format("`{}` is derived, but a column of the file is needed here", wanted.scalar));
+  return id;
 }
 
 std::optional<TableId> Spec::find_table(std::string_view wanted) const {
@@ -58,6 +74,28 @@ TableId Spec::table_named(const Node& wanted) const {
   return to_u32(wanted.index_in(names, "table"));
 }
 
+std::size_t Spec::extract_named(const Node& wanted) const {
+  Names names;
+  for (const Extract& extract : extracts) names.push_back(extract.name);
+  if (names.empty()) {
+    wanted.fail(fmt::format("unknown extract `{}`", wanted.name()),
+                fmt::format("add [extracts.{}], with its `file`", wanted.name()),
+                Error::Kind::unknown_name);
+  }
+  return wanted.index_in(names, "extract");
+}
+
+std::vector<ColumnId> Spec::fields_behind(TableId id, std::span<const ColumnId> columns) const {
+  std::vector<ColumnId> fields;
+  for (const ColumnId column : columns) {
+    for (const ColumnId field :
+         is_derived(column) ? derivation_of(id, column).fields : std::vector{column}) {
+      if (std::ranges::count(fields, field) == 0) fields.push_back(field);
+    }
+  }
+  return fields;
+}
+
 bool Spec::shares_rows(TableId left, TableId right) const {
   const auto source = [&](TableId id) { return tables[id].is_embedded() ? id : placed(id); };
   return source(left) == source(right);
@@ -68,6 +106,18 @@ bool is_control(const Spec& spec, const Table& table) {
       std::span(spec.layouts[table.layout].structure.states).subspan(1), [&](const auto& state) {
         return state.role == Structure::Role::control && state.table == table.base;
       });
+}
+
+std::optional<DateFormat> date_format_of(const Spec& spec, TableId table, ColumnId column) {
+  const auto is_this = [&](const Node& each) {
+    return spec.table(table).find_column(each.name()) == column;
+  };
+  for (const Rule& rule : spec.rules) {
+    if (equal_ignoring_case(rule.check.scalar, "DATE") && rule.parameter && !rule.when &&
+        spec.shares_rows(rule.table, table) && std::ranges::any_of(rule.columns, is_this))
+      return read_date_format(*rule.parameter);
+  }
+  return std::nullopt;
 }
 
 }  // namespace flatproof::spec

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "spec/column.hpp"
+#include "spec/derivation.hpp"
 #include "spec/expression.hpp"
+#include "spec/extract.hpp"
 #include "spec/framing.hpp"
 #include "spec/loading.hpp"
 #include "spec/node.hpp"
@@ -33,7 +35,8 @@ struct Table {
   KeyPlaces keys;
   LayoutId layout = 0;
   Origin origin = Origin::file;
-  std::vector<Column> columns;
+  std::vector<Column> columns;         // its fields
+  std::vector<DerivedColumn> derived;  // with the same ids in its variants and its grouped root
   std::map<std::string, ColumnId> by_name;  // in lower case
   std::string starts_with;
   std::optional<Expression> when;
@@ -55,6 +58,13 @@ struct Table {
   /// By column, in a delimited table where any has `when` or `repeat`: how many fields it takes.
   std::vector<std::optional<Expression>> field_counts;
 
+  [[nodiscard]] const Column& column(ColumnId id) const {
+    return is_derived(id) ? derived_column(id) : columns[id];
+  }
+  [[nodiscard]] const DerivedColumn& derived_column(ColumnId id) const {
+    return derived[id - kFirstDerived];
+  }
+
   /// Whether a structure can name it.
   [[nodiscard]] bool has_place() const { return origin == Origin::file && !is_variant; }
   [[nodiscard]] bool is_embedded() const {
@@ -69,9 +79,13 @@ struct Table {
   /// The columns that are not absent, from left to right.
   [[nodiscard]] std::vector<ColumnId> in_order_of_position() const;
 
+  /// Those that are not absent: as declared, and then the derived ones.
+  [[nodiscard]] std::vector<ColumnId> all_columns() const;
   [[nodiscard]] std::optional<ColumnId> find_column(std::string_view wanted) const;
   [[nodiscard]] ColumnId column_named(const Node& wanted) const;
   [[nodiscard]] std::vector<ColumnId> columns_named(const Node& one_or_list) const;
+  /// For what a derived column cannot be.
+  [[nodiscard]] ColumnId field_named(const Node& wanted) const;
 };
 
 /// One file of a load: the main one, or a file of child rows.
@@ -94,16 +108,6 @@ struct Record {
   TableId root = 0;
   std::vector<ColumnId> key;
   std::vector<ColumnId> shared;  // of a grouped record: the columns on which its rows must agree
-};
-
-struct Extract {
-  std::string name;
-  std::string path;
-  Place place;
-  Framing framing;
-  std::string id_type{};  // of the Workday references that it lists
-  Place id_type_place{};
-  std::optional<Node> id_column{};  // that holds their IDs
 };
 
 struct Conversion;
@@ -132,7 +136,9 @@ struct Rule {
   std::string reason;                            // never empty
   std::shared_ptr<const Conversion> conversion;  // it judges what is sent, and not a field's text
 
-  [[nodiscard]] bool is_derived() const { return !reason.empty(); }
+  std::optional<std::uint32_t> derivation;  // of the rule that reports its misses
+
+  [[nodiscard]] bool is_from_mapping() const { return !reason.empty(); }
 };
 
 /// An `[[allow]]`: a finding of `lint` or `fuzz` that the spec's author has weighed.
@@ -149,18 +155,29 @@ struct Spec {
   std::vector<Table> tables;
   std::optional<Record> record;
   std::vector<Extract> extracts;
+  std::vector<Derivation> derivations;  // each after those that it reads
   std::vector<Rule> rules;
   std::vector<Allowance> allowances;
   std::optional<Node> reader;
   std::optional<Node> workday;
   Names files;  // all that it was read from or will read
   Overlay overlay;
+  LayoutReader read_by_layout;
   bool disguises_extracts = false;  // see `plan::disguised`
 
   [[nodiscard]] const Table& table(TableId id) const { return tables[id]; }
   [[nodiscard]] const Layout& layout_of(TableId id) const { return layouts[tables[id].layout]; }
   [[nodiscard]] std::optional<TableId> find_table(std::string_view wanted) const;
   [[nodiscard]] TableId table_named(const Node& wanted) const;
+
+  [[nodiscard]] std::size_t extract_named(const Node& wanted) const;
+
+  [[nodiscard]] const Derivation& derivation_of(TableId id, ColumnId column) const {
+    return derivations[tables[id].derived_column(column).derivation];
+  }
+  /// The fields of a row that these columns of it are, or are derived from; each once.
+  [[nodiscard]] std::vector<ColumnId> fields_behind(TableId id,
+                                                    std::span<const ColumnId> columns) const;
 
   /// The table that stands in the structure for rows of `id`: its base, or its host's.
   [[nodiscard]] TableId placed(TableId id) const {
@@ -177,13 +194,13 @@ struct Spec {
 /// Whether a table is a header or a trailer, whose rows are in no record.
 [[nodiscard]] bool is_control(const Spec& spec, const Table& table);
 
+/// A text column holds dates in the format that a DATE rule gives it.
+[[nodiscard]] std::optional<DateFormat> date_format_of(const Spec& spec, TableId table,
+                                                       ColumnId column);
+
 /// Loads a layout or a rule set, and all that it names. Throws `Error` at the first mistake that
 /// `loading` does not keep, or that leaves no layout to go on with.
 [[nodiscard]] Spec load(const std::string& path, const Loading& loading = {});
-
-/// An entry of `[extracts]`. `id_type` stands unless it states its own.
-[[nodiscard]] Extract read_extract(const Node& node, std::string id_type,
-                                   const Mistakes& mistakes = {});
 
 [[nodiscard]] bool is_builtin(std::string_view path);
 

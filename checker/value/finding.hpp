@@ -63,6 +63,14 @@ struct Finding {
   std::string_view category;  // of `send`: who found it
 };
 
+/// How a map has fared.
+struct MapCount {
+  std::string name;
+  std::uint64_t size = 0;
+  std::uint64_t unmapped = 0;
+  std::uint64_t near_misses = 0;  // of those: leading zeros, letter case or spaces explain them
+};
+
 /// Complete counts, whatever a report chose to list.
 struct Summary {
   std::uint64_t files = 0;
@@ -70,12 +78,14 @@ struct Summary {
   std::uint64_t skipped = 0;  // lines that hold no row: header rows, titles, comments, empty lines
   std::uint64_t records = 0;
   std::uint64_t waiting = 0;
+  std::uint64_t skipped_records = 0;
   std::uint64_t errors = 0;
   std::uint64_t warnings = 0;
   std::uint64_t notes = 0;
   std::uint64_t files_held = 0;  // files with an error that makes all their records wait
   std::map<std::string_view, std::uint64_t> by_code;
   std::vector<std::uint64_t> by_kind;
+  std::vector<MapCount> maps;
 
   /// What a command other than `check` adds: figures by their JSON names, and the words that end
   /// its text report.
@@ -83,8 +93,13 @@ struct Summary {
   std::vector<std::pair<std::string_view, std::string>> sections;  // beside the summary, as JSON
   std::string closing;
 
+  void count(Severity severity, std::uint64_t more) {
+    if (severity == Severity::note) notes += more;
+    if (severity == Severity::warning) warnings += more;
+    if (severity == Severity::error) errors += more;
+  }
   [[nodiscard]] std::uint64_t findings() const { return errors + warnings + notes; }
-  [[nodiscard]] std::uint64_t ready() const { return records - waiting; }
+  [[nodiscard]] std::uint64_t ready() const { return records - waiting - skipped_records; }
 };
 
 /// Takes findings in order, from one thread at a time.

@@ -8,6 +8,9 @@
 
 namespace flatproof {
 
+/// Follows each part of a key of several columns. No text has this byte.
+inline constexpr std::string_view kKeySeparator = "\xFE";
+
 /// Text in sixteen bytes, for hashing and comparing without a loop. Up to fifteen bytes are held in
 /// place; a longer key only views its text, which must outlive it.
 class Key {

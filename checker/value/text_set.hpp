@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "value/key.hpp"
+#include "value/normalise.hpp"
 
 namespace flatproof {
 
@@ -35,9 +36,12 @@ class TextSet {
     return texts;
   }
 
+  [[nodiscard]] const NearMisses& near_misses() const { return near_misses_; }
+
  private:
   absl::flat_hash_set<Key, Key::Hash> keys_;
   std::forward_list<std::string> long_texts_;
+  NearMisses near_misses_{[this] { return sorted(); }};
 };
 
 }  // namespace flatproof

@@ -7,8 +7,19 @@ namespace flatproof::write {
 spec::Field OwnFields::field(const spec::ColumnRef& ref) const {
   const spec::Table& named = spec_.table(ref.table);
   // A variant's own columns are blank in the rows of its base and of other variants.
-  if (named.is_variant && ref.table != row_.table) return {&named.columns[ref.column], {}};
-  const spec::Column& column = spec_.table(row_.table).columns[ref.column];
+  if (named.is_variant && ref.table != row_.table) return {&named.column(ref.column), {}};
+  const spec::Column& column = spec_.table(row_.table).column(ref.column);
+  if (spec::is_derived(ref.column) && !row_.fields.empty()) {
+    const spec::Derivation& derivation = spec_.derivation_of(row_.table, ref.column);
+    if (column.absent || (derivation.reads_other_rows && place_ == nullptr)) return {&column, {}};
+    TextList texts;
+    spec::Field field = derive(derivation, spec_.table(row_.table).derived_column(ref.column),
+                               place_ != nullptr ? *place_ : *this, texts);
+    std::string& kept = row_.derived[ref.column];
+    if (kept != field.text) kept = field.text;
+    field.text = kept;
+    return field;
+  }
   return row_.fields.empty() ? spec::Field{&column, {}, false}
                              : spec::Field{&column, row_.fields[ref.column]};
 }

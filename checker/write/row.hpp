@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct Row {
   /// Columns that are not to be worked out again, though they have an `equals`.
   std::vector<spec::ColumnId> pinned{};
 
+  mutable std::map<spec::ColumnId, std::string> derived{};  // as each was last worked out
+
   [[nodiscard]] bool is_pinned(spec::ColumnId column) const {
     return std::find(pinned.begin(), pinned.end(), column) != pinned.end();
   }
@@ -37,7 +40,9 @@ struct Row {
 /// A row by itself, for expressions that read nothing else.
 class OwnFields : public spec::Scope {
  public:
-  OwnFields(const spec::Spec& spec, const Row& row) : spec_(spec), row_(row) {}
+  /// A derived column that reads other rows sees them through `place`.
+  OwnFields(const spec::Spec& spec, const Row& row, const spec::Scope* place = nullptr)
+      : spec_(spec), row_(row), place_(place) {}
 
   [[nodiscard]] spec::Field field(const spec::ColumnRef& ref) const override;
   [[nodiscard]] std::uint64_t row_number() const override { return 1; }
@@ -46,6 +51,7 @@ class OwnFields : public spec::Scope {
  private:
   const spec::Spec& spec_;
   const Row& row_;
+  const spec::Scope* place_;
 };
 
 /// How many fields a delimited row has for a column that may have `when` or `repeat`.

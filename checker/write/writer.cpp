@@ -180,7 +180,13 @@ void Writer::append(const Row& row, std::string& out) const {
     std::string line = *row.written;
     for (const ColumnId column : row.changed) patch(row, column, line);
     out += line;
-  } else if (framing_.format == spec::Format::fixed) {
+  } else {
+    append_fields(row, out);
+  }
+}
+
+void Writer::append_fields(const Row& row, std::string& out) const {
+  if (framing_.format == spec::Format::fixed) {
     append_fixed(row, out);
   } else {
     std::size_t count = 0;

@@ -24,6 +24,8 @@ class Writer {
 
   /// Without a line end.
   void append(const Row& row, std::string& out) const;
+  /// The same from its fields, even if it is `written`.
+  void append_fields(const Row& row, std::string& out) const;
   [[nodiscard]] std::string line(const Row& row) const;
 
   /// One field of a delimited row, in quotes or with escapes if it needs them.
@@ -35,13 +37,14 @@ class Writer {
   /// Where a position of a fixed-width row, counted from 0, is in its UTF-8.
   [[nodiscard]] std::size_t byte_at(std::string_view line, std::uint32_t unit) const;
 
+  [[nodiscard]] std::uint32_t units(std::string_view text) const;
+
  private:
   void append_fixed(const Row& row, std::string& out) const;
   void append_padded(std::string_view text, const spec::Column& column, std::string& out) const;
   void append_delimited(const Row& row, std::size_t row_start, std::size_t& count,
                         std::string& out) const;
   void patch(const Row& row, spec::ColumnId id, std::string& line) const;
-  [[nodiscard]] std::uint32_t units(std::string_view text) const;
 
   const spec::Spec& spec_;
   const spec::Layout& layout_;

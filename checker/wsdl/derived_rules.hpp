@@ -40,7 +40,7 @@ class DerivedRules {
 
  private:
   [[nodiscard]] std::string name_of(spec::TableId table, std::optional<spec::ColumnId> id) const {
-    return id ? spec_.table(table).columns[*id].name : "";
+    return id ? spec_.table(table).column(*id).name : "";
   }
 
   const spec::Spec& spec_;

@@ -102,19 +102,6 @@ class FieldReader {
             {.value = {}, .id_types = type_.id_types(), .needs_entry = part_.element->is_required});
   }
 
-  /// A text column holds dates in the format that a DATE rule gives it.
-  [[nodiscard]] std::optional<DateFormat> date_format_of(spec::ColumnId id) const {
-    for (const spec::Rule& rule : spec_.rules) {
-      const auto is_this = [&](const Node& each) {
-        return spec_.table(table_).find_column(each.name()) == id;
-      };
-      if (equal_ignoring_case(rule.check.scalar, "DATE") && rule.parameter && !rule.when &&
-          spec_.shares_rows(rule.table, table_) && std::ranges::any_of(rule.columns, is_this))
-        return spec::read_date_format(*rule.parameter);
-    }
-    return std::nullopt;
-  }
-
   [[nodiscard]] spec::Expression of_one_row(spec::Expression expression, const Node& where) const {
     if (has_aggregate(expression))
       where.fail(fmt::format("`{}` cannot come from a count or a sum", name()),
@@ -125,7 +112,7 @@ class FieldReader {
   void require_convertible(const Node& from, const spec::Conversion& conversion) const {
     const spec::Expression& value = conversion.value;
     const spec::Column* column = value.op == spec::Expression::Op::column
-                                     ? &spec_.table(value.column.table).columns[value.column.column]
+                                     ? &spec_.table(value.column.table).column(value.column.column)
                                      : nullptr;
     const bool has_time = column != nullptr && column->type == spec::ColumnType::datetime;
     const bool is_typed_list = !conversion.id_types.empty() && value.type != spec::Type::text;
@@ -146,7 +133,7 @@ class FieldReader {
       conversion.value = of_one_row(parse_expression(from, spec_, table_), from);
     } else {
       const spec::ColumnId id = spec_.table(table_).column_named(from);
-      const spec::Column& column = spec_.table(table_).columns[id];
+      const spec::Column& column = spec_.table(table_).column(id);
       conversion.value = column_as(type_of(column), {table_, id}, column);
       source.spelling = "`" + column.name + "`";
     }
@@ -154,7 +141,7 @@ class FieldReader {
     const Kind kind = conversion.target.kind;
     if (const auto id = conversion.column(); id && conversion.value.type == spec::Type::text &&
                                              (kind == Kind::date || kind == Kind::datetime))
-      conversion.date = date_format_of(*id);
+      conversion.date = date_format_of(spec_, table_, *id);
 
     if (is_literal) {
       spec::Scratch scratch;

@@ -49,7 +49,7 @@ class Values {
     } else if (!column.empty()) {
       constexpr std::array kOfTargets{"", "boolean", "date", "datetime", "decimal"};
       constexpr std::array kOfColumns{"", "integer", "decimal", "date", "datetime", "boolean"};
-      const spec::ColumnType own = spec_.table(source.table).columns[*conversion.column()].type;
+      const spec::ColumnType own = spec_.table(source.table).column(*conversion.column()).type;
       demand("TYPE", Node::of_text(is_text ? kOfTargets[static_cast<std::size_t>(target.kind)]
                                            : kOfColumns[static_cast<std::size_t>(own)]));
     }

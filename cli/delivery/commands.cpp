@@ -2,6 +2,6 @@
 
 namespace flatproof::cli {
 
-const Delivery kDelivery{send, serve_mock, fetch, history};
+const Delivery kDelivery{send, serve_mock, fetch, history, watch};
 
 }  // namespace flatproof::cli

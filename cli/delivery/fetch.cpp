@@ -18,8 +18,9 @@ namespace {
 void require_replaceable(const spec::Extract& extract, const std::string& heading) {
   const spec::Framing usual;
   const spec::Framing& framing = extract.framing;
-  bool is_list = framing.encoding == usual.encoding && framing.quote == usual.quote &&
-                 !framing.escape && framing.skip_lines == 0 && framing.comment.empty();
+  bool is_list = !extract.is_json && !extract.layout && framing.encoding == usual.encoding &&
+                 framing.quote == usual.quote && !framing.escape && framing.skip_lines == 0 &&
+                 framing.comment.empty();
   std::error_code missing;
   if (is_list && std::filesystem::file_size(extract.path, missing) > 0 && !missing) {
     read::Document document(read::open_file(extract.path), extract.path, framing);

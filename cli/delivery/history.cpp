@@ -5,6 +5,7 @@
 
 #include "cli/delivery/commands.hpp"
 #include "cli/files.hpp"
+#include "deliver/arrivals.hpp"
 #include "deliver/ledger.hpp"
 #include "value/json_text.hpp"
 #include "value/text.hpp"
@@ -42,14 +43,35 @@ std::string text_of(const Attempts& attempts) {
   return text;
 }
 
+void list_files(const std::string& ledger, bool is_json, reports::Output& output) {
+  const std::vector<deliver::Arrival> files = deliver::Arrivals(ledger).all();
+  if (is_json) output.write("{\"version\": 1,\n \"files\": [");
+  for (const deliver::Arrival& each : files) {
+    output.write(
+        is_json ? fmt::format(R"({}{{"file": {}, "state": "{}", "batches": {}, "records": {}}})",
+                              &each == files.data() ? "\n  " : ",\n  ", in_quotes(each.path),
+                              name_of(each.state), each.batches, each.records)
+                : fmt::format("{}: {}, {} handed on\n", printable(each.path), name_of(each.state),
+                              counted(each.records, "record")));
+  }
+  output.write(is_json ? "]}\n" : counted(files.size(), "file") + "\n");
+}
+
 }  // namespace
 
 Exit history(const Job& job, const std::string& ledger, const Console& console) {
   if (!std::filesystem::exists(ledger)) throw Error(fmt::format("there is no ledger {}", ledger));
-  deliver::Ledger book(ledger);
+  const bool is_of_folder = deliver::Arrivals::is_ledger(ledger);
   const auto file = open_output(job, {ledger});
   reports::Output& output = file ? *file : console.out;
   const bool is_json = job.format == "json";
+  if (is_of_folder) {
+    list_files(ledger, is_json, output);
+    output.commit();
+    return Exit::passed;
+  }
+
+  deliver::Ledger book(ledger);
   const std::string endpoint = book.endpoint();
   if (is_json)
     output.write(

@@ -2,14 +2,13 @@
 
 #include <cstdlib>
 
+#include "cli/job.hpp"
+
 namespace flatproof::cli {
 namespace {
 
 deliver::Credentials credentials_in_environment() {
-  const auto setting = [](const char* name) -> std::string {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-  };
+  const auto setting = [](const char* name) { return std::string(environment(name)); };
   deliver::Credentials found{setting("FLATPROOF_USER"), setting("FLATPROOF_PASSWORD"),
                              setting("FLATPROOF_TOKEN")};
   if (found.token.empty() && (found.user.empty() || found.password.empty()))

@@ -13,6 +13,7 @@
 #include "deliver/compare.hpp"
 #include "deliver/outcomes.hpp"
 #include "deliver/snapshot.hpp"
+#include "engine/load.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -81,6 +82,8 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
         fmt::format("{} {}", with_commas(counts[index]),
                     fate == Fate::already_sent ? "already sent" : deliver::kFates[index]));
   }
+  if (summary.skipped_records > 0)
+    fates.push_back(with_commas(summary.skipped_records) + " skipped");
   summary.closing =
       fmt::format("in {}: {}", counted(summary.records, "record"), fmt::join(fates, ", "));
 
@@ -108,13 +111,13 @@ class Sending {
       : job_(job),
         options_(options),
         console_(console),
-        plan_(spec::load(job.spec)),
+        plan_(engine::load(job.spec)),
         mapping_(sendable(job, plan_, options)),
         line_(options.to, plan_.spec, *mapping_.service),
         staging_(plan_),
         in_use_(plan_.spec.files) {}
 
-  Exit run() {
+  Sent run() {
     // All that can go wrong on this side does so before anything leaves.
     for_each_load(job_, plan_.spec, [&](std::span<engine::Input> load) { snapshot_.add(load); });
     const std::string state =
@@ -144,7 +147,10 @@ class Sending {
     reconcile(outcomes, options_,
               options_.verifies ? deliver::uncompared(mapping_, unkept) : Names(), summary_);
     for (const auto& file : files_) file->commit();
-    return report.finish(summary_);
+    const auto has_pending = [](const LoadResults& load) {
+      return std::ranges::count(load, Fate::pending, &deliver::Result::fate) > 0;
+    };
+    return {report.finish(summary_), std::ranges::any_of(outcomes, has_pending)};
   }
 
  private:
@@ -216,7 +222,7 @@ class Sending {
                      std::vector<compose::Destinations> destinations) {
     engine::Verdicts verdicts{load.verdicts.all_wait};
     for (const deliver::Result& result : results)
-      verdicts.by_record.push_back(!result.is_in_workday());
+      verdicts.by_record.push_back(result.fate < Fate::skipped);
     read_again(0, *compose::splitter(std::move(verdicts), std::move(destinations)));
   }
 
@@ -236,6 +242,14 @@ class Sending {
 }  // namespace
 
 Exit send(const Job& job, const SendOptions& options, const Console& console) {
+  return send_files(job, options, console).status;
+}
+
+void require_sendable(const Job& job, const SendOptions& options, const Console& console) {
+  static_cast<void>(Sending(job, options, console));
+}
+
+Sent send_files(const Job& job, const SendOptions& options, const Console& console) {
   return Sending(job, options, console).run();
 }
 

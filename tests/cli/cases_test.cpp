@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 
 #include "checks/registry.hpp"
+#include "engine/load.hpp"
 #include "tests/support/harness.hpp"
 
 namespace flatproof::tests {
@@ -42,7 +43,7 @@ void write_step(const Step& step) {
 
 /// Chunks of one byte put a boundary everywhere, and so test all that is carried between batches.
 void check_independent_of_chunks(const std::vector<std::string>& arguments) {
-  const plan::Plan plan(spec::load(arguments[1]));
+  const plan::Plan plan(engine::load(arguments[1]));
   std::vector<std::string> contents;
   for (std::size_t i = 0; i < plan.spec.layouts.size(); ++i)
     contents.push_back(read_file(arguments[2 + i]));

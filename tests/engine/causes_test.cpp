@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 
+#include "engine/work.hpp"
 #include "tests/support/harness.hpp"
 
 namespace flatproof::tests {
@@ -60,14 +61,14 @@ class Planter {
   }
 };
 
-struct TableOfLine : engine::RowWriter {
-  mutable std::map<std::size_t, spec::TableId> tables;
+struct TableOfLine : engine::Observer {
+  std::map<std::size_t, spec::TableId> tables;
 
-  void format(spec::TableId table, std::uint64_t line, std::span<const std::string_view> /*fields*/,
-              std::string& /*out*/) const override {
-    tables.try_emplace(line - 1, table);
+  void row(const engine::Work& work, std::uint32_t index,
+           std::optional<std::uint64_t> /*record*/) override {
+    const engine::RowView view(work.typed, index);
+    if (view.sound()) tables.try_emplace(work.typed.batch.line(view.row()) - 1, view.table_id());
   }
-  void write(std::string_view /*formatted*/) override {}
 };
 
 /// A fixed-width sample, with the table of each line.
@@ -83,7 +84,7 @@ struct Fixed {
     std::erase(text, '\r');
     lines = split(text, '\n');
     Planter::require_sound(plan, lines);
-    check(plan, {text}, {.threads = 1, .rows = &typed});
+    check(plan, {text}, {.threads = 1, .observer = &typed});
   }
 
   [[nodiscard]] const spec::Table& table(std::size_t line) const {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "checks/registry.hpp"
+#include "engine/load.hpp"
 #include "generate/faults.hpp"
 #include "tests/support/harness.hpp"
 #include "tests/support/property.hpp"
@@ -28,7 +29,7 @@ std::vector<std::string> specs() {
 
 void check_seeds(Mode mode) {
   for (const std::string& path : specs()) {
-    const plan::Plan plan(spec::load(path));
+    const plan::Plan plan(engine::load(path));
     generate::Workshop workshop(plan, mode, 12);
     compose::Judge judge(plan);
     for (int seed = 0; seed < fewer_if_sanitized(1000); ++seed) {
@@ -48,7 +49,7 @@ TEST_CASE("files at the edges pass their spec") { check_seeds(Mode::edge); }
 TEST_CASE("a large file passes, has the rows that were asked for, and is the same on any threads") {
   const Sandbox sandbox;
   for (const std::string& path : specs()) {
-    const plan::Plan plan(spec::load(path));
+    const plan::Plan plan(engine::load(path));
     if (plan.layouts.size() > 1) continue;
     const int rows = fewer_if_sanitized(4000);
     const Outcome made =
@@ -104,7 +105,7 @@ std::set<std::string_view> codes_to_expect(const plan::Plan& plan) {
 TEST_CASE("every fault that a spec can give is planted, and found where it was said to be") {
   std::set<std::string_view> planted_anywhere;
   for (const std::string& path : specs()) {
-    const plan::Plan plan(spec::load(path));
+    const plan::Plan plan(engine::load(path));
     generate::Workshop workshop(plan, Mode::plausible, 10);
     std::set<std::string_view> wanted = codes_to_expect(plan);
     for (const Code* code : checks::all_codes()) {

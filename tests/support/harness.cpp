@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "cli/run.hpp"
+#include "engine/load.hpp"
 #include "spec/builtin.hpp"
 
 namespace flatproof::tests {
@@ -115,10 +116,11 @@ Checked check(const plan::Plan& plan, const std::vector<std::string>& contents,
 }
 
 plan::Plan plan_of(const std::string& toml) {
-  return plan::Plan(spec::load("spec.toml", {.overlay = [toml](const std::string& path) {
-                                 return path == "spec.toml" ? std::optional("version = 1\n" + toml)
-                                                            : std::nullopt;
-                               }}));
+  return plan::Plan(engine::load("spec.toml", {.overlay = [toml](const std::string& path) {
+                                   return path == "spec.toml"
+                                              ? std::optional("version = 1\n" + toml)
+                                              : std::nullopt;
+                                 }}));
 }
 
 std::vector<std::string> all_specs() {

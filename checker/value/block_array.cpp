@@ -1,4 +1,4 @@
-#include "engine/block_array.hpp"
+#include "value/block_array.hpp"
 
 #include <sys/mman.h>
 
@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-namespace flatproof::engine {
+namespace flatproof {
 
 Pages::Pages(std::size_t bytes) : size_(bytes) {
   start_ = bytes < kBlockBytes ? std::calloc(bytes, 1)
@@ -28,4 +28,4 @@ void Pages::swap(Pages& other) noexcept {
   std::swap(size_, other.size_);
 }
 
-}  // namespace flatproof::engine
+}  // namespace flatproof

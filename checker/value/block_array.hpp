@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace flatproof::engine {
+namespace flatproof {
 
 /// Zeroed memory. A large piece is mapped in one call, not a fault a page.
 /// Huge pages were slower: a virtual machine hands its free ones back to its host, and getting
@@ -73,4 +73,4 @@ class BlockArray {
   std::size_t room_ = 0;
 };
 
-}  // namespace flatproof::engine
+}  // namespace flatproof

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <memory_resource>
 
-#include "engine/block_array.hpp"
+#include "value/block_array.hpp"
 #include "value/key.hpp"
 
-namespace flatproof::engine {
+namespace flatproof {
 
 /// Numbers distinct keys from 0, in the order in which they come.
 ///
@@ -72,4 +72,4 @@ class KeyTable {
   std::uint32_t limit_ = 0;
 };
 
-}  // namespace flatproof::engine
+}  // namespace flatproof

@@ -1,11 +1,11 @@
-#include "engine/key_table.hpp"
+#include "value/key_table.hpp"
 
 #include <array>
 #include <bit>
 
 #include "value/error.hpp"
 
-namespace flatproof::engine {
+namespace flatproof {
 
 Key KeyTable::own(const Key& key) {
   const std::string_view text = key.text();
@@ -41,4 +41,4 @@ void KeyTable::rebuild(unsigned bits) {
   }
 }
 
-}  // namespace flatproof::engine
+}  // namespace flatproof

@@ -1,0 +1,141 @@
+#include "plan/extract_file.hpp"
+
+#include <algorithm>
+
+#include "read/chunks.hpp"
+#include "read/frame.hpp"
+#include "read/header.hpp"
+#include "value/json_report.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::plan {
+namespace {
+
+class OwnBytes : public read::Source {
+ public:
+  explicit OwnBytes(std::string bytes) : bytes_(std::move(bytes)) {}
+  std::size_t read(std::span<char> buffer) override { return view_->read(buffer); }
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
+
+ private:
+  std::string bytes_;
+  std::unique_ptr<read::Source> view_ = read::open_memory(bytes_);
+};
+
+class ExtractDocument : public read::Document {
+ public:
+  ExtractDocument(const spec::Extract& extract, const spec::Overlay& overlay)
+      : Document(open_extract(extract, overlay), extract.path, extract.framing) {
+    if (const auto& problem = wrong_encoding()) refuse(extract, problem->line, problem->wording);
+  }
+};
+
+void require_sound(const spec::Extract& extract, const read::Batch& batch, const read::Row& row,
+                   std::uint32_t width) {
+  if (row.damage == read::Damage::encoding) {
+    refuse(extract, batch.line(row),
+           {Message("the line is not valid {}", extract.framing.encoding),
+            Message("give the extract its `encoding`, such as \"windows-1252\"")});
+  }
+  if (row.damage != read::Damage::none) {
+    refuse(extract, batch.line(row),
+           {Message("a quote is out of place or never closed"),
+            Message("if the extract never quotes its values, give it quote = \"\"")});
+  }
+  if (row.width != width) {
+    refuse(extract, batch.line(row),
+           {Message("the row has {}, but the header has {}", counted(row.width, "field"), width)});
+  }
+}
+
+void read_csv(const spec::Extract& extract, read::Document& document, const Names& headings,
+              const spec::RowTaker& take) {
+  read::Header header;
+  if (!headings.empty())
+    header = read_header(document, {.headings = headings, .widths = {}, .is_extract = true});
+  for (const read::Problem& problem : header.problems) {
+    if (problem.severity == Severity::error) refuse(extract, problem.line, problem.wording);
+  }
+
+  read::Chunker chunker(document.text(), extract.framing, false, read::kChunkSize);
+  read::Stitcher stitcher(extract.path, extract.framing, false, document.line());
+  read::Batch batch;
+  spec::ExtractRows rows;
+  for (bool is_header = !header.present; !chunker.done(); take(rows)) {
+    chunker.next(batch);
+    frame(batch, extract.framing);
+    stitcher.join(batch);
+    rows.lines.clear();
+    rows.fields.clear();
+    for (const read::Row& row : batch.rows) {
+      if (std::exchange(is_header, false)) continue;
+      if (header.present) require_sound(extract, batch, row, header.width);
+      rows.lines.push_back(batch.line(row));
+      for (const std::uint32_t field : header.field_of)
+        rows.fields.push_back(batch.field(row, field));
+    }
+  }
+}
+
+void read_json(const spec::Extract& extract, read::Document& document, const Names& names,
+               const spec::RowTaker& take) {
+  std::string text;
+  for (std::string_view piece; !(piece = document.text().peek(read::kChunkSize)).empty();
+       document.text().skip(piece.size()))
+    text += piece;
+  spec::ExtractRows rows;
+  read_json_report(extract.path, std::move(text), names,
+                   [&](std::uint64_t line, std::span<const std::string_view> fields) {
+                     rows.lines.assign(1, line);
+                     rows.fields.assign(fields.begin(), fields.end());
+                     take(rows);
+                   });
+}
+
+}  // namespace
+
+void refuse(const spec::Extract& extract, std::uint64_t line, const Wording& wording) {
+  throw Error(fmt::format("{}:{}: {}", extract.path, line, wording.message.text(Reveal::values)),
+              wording.help.text(Reveal::values));
+}
+
+std::unique_ptr<read::Source> open_extract(const spec::Extract& extract,
+                                           const spec::Overlay& overlay) {
+  std::optional<std::string> laid_over = overlay ? overlay(extract.path) : std::nullopt;
+  return laid_over ? std::make_unique<OwnBytes>(std::move(*laid_over))
+                   : read::open_file(extract.path);
+}
+
+void read_extract_file(const spec::Extract& extract, std::span<const spec::Node> columns,
+                       const spec::Overlay& overlay, const spec::RowTaker& take) {
+  Names names;
+  for (const spec::Node& column : columns) names.push_back(column.name());
+  ExtractDocument document(extract, overlay);
+  (extract.is_json ? read_json : read_csv)(extract, document, names, take);
+}
+
+std::string likely_id_column(const spec::Extract& extract, const spec::Overlay& overlay) {
+  ExtractDocument document(extract, overlay);
+  const read::Header header =
+      read_header(document, {.headings = {extract.id_type}, .widths = {}, .is_extract = true});
+  const Names& names = header.names;
+  for (const std::string& usual : {extract.id_type, std::string("ID")}) {
+    if (std::ranges::any_of(names, [&](auto& name) { return equal_ignoring_case(name, usual); }))
+      return usual;
+  }
+  // Reading it under that name says what is wrong.
+  if (names.empty()) return extract.id_type;
+  if (std::ranges::count(names, "") > 0 || names[0].find_first_of(",;\t|=") != std::string::npos) {
+    refuse(extract, 1,
+           {Message("the first row does not look like a header that is separated by {}",
+                    toml_string(extract.framing.separator)),
+            Message("give the extract its `separator`, or `skip_lines` for a title, and name its "
+                    "`column` of IDs")});
+  }
+  const auto named = std::ranges::find_if(names, [&](auto& name) {
+    return to_lower(extract.id_type).starts_with(to_lower(name) + "_");
+  });
+  return named != names.end() ? *named : names[0];
+}
+
+}  // namespace flatproof::plan

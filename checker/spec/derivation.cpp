@@ -1,0 +1,53 @@
+#include "spec/derivation.hpp"
+
+#include <array>
+
+#include "spec/evaluate.hpp"
+
+namespace flatproof::spec {
+
+std::optional<Key> key_in(const Derivation& derivation, const Scope& row, std::string& room) {
+  std::array<std::string_view, Derivation::kMostKeyParts> parts;
+  for (std::size_t i = 0; i < derivation.inputs.size(); ++i) {
+    const Field field = row.field({derivation.table, derivation.inputs[i]});
+    if (!field.readable) return std::nullopt;
+    parts[i] = field.text;
+  }
+  return derivation.map->key_of(std::span(parts).first(derivation.inputs.size()), room);
+}
+
+std::optional<Normalising> near_miss_in(const Derivation& derivation, const Scope& row) {
+  std::string room;
+  const std::optional<Key> key = key_in(derivation, row, room);
+  return key ? derivation.map->near_misses().explain(key->text()) : std::nullopt;
+}
+
+Entry entry_of(const Value& value, const Column& column, TextList& texts) {
+  if (value.failed()) return kMiss;
+  if (!value.known()) return value.state() == Value::State::blank ? kBlankEntry : kUnknownEntry;
+  texts.push_back(column.date ? column.date->spell(static_cast<Moment>(value.number().units))
+                              : to_string(value, type_of(column)));
+  return to_u32(texts.size() - 1);
+}
+
+Field field_of(const Derivation& derivation, const DerivedColumn& column, Entry entry,
+               const TextList& texts) {
+  if (entry < kUnknownEntry) [[likely]] {
+    return {&column, derivation.map ? derivation.map->value(entry, column.part) : texts[entry]};
+  }
+  if (entry == kMiss && derivation.missing == Derivation::Missing::fallback)
+    return {&column, derivation.defaults[column.part], true, true};
+  return {&column, {}, entry == kBlankEntry, entry == kMiss};
+}
+
+Field derive(const Derivation& derivation, const DerivedColumn& column, const Scope& row,
+             TextList& texts) {
+  std::string room;
+  Scratch scratch;
+  const Entry entry = derivation.expression
+                          ? entry_of(evaluate(*derivation.expression, row, scratch), column, texts)
+                          : entry_of(derivation, key_in(derivation, row, room));
+  return field_of(derivation, column, entry, texts);
+}
+
+}  // namespace flatproof::spec

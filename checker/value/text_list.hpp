@@ -1,0 +1,41 @@
+#pragma once
+
+#include <limits>
+#include <string_view>
+
+#include "value/bytes.hpp"
+#include "value/error.hpp"
+
+namespace flatproof {
+
+/// Many texts in one buffer. As in a batch, `kPadding` bytes around each can be read.
+class TextList {
+ public:
+  [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
+
+  /// Valid until the list changes.
+  [[nodiscard]] std::string_view operator[](std::size_t index) const {
+    return {&bytes_[starts_[index]], starts_[index + 1] - starts_[index]};
+  }
+
+  void push_back(std::string_view text) {
+    const std::size_t end = starts_.back() + text.size();
+    if (end + kPadding > bytes_.size()) grow(end + kPadding);
+    text.copy(&bytes_[starts_.back()], text.size());
+    starts_.push_back(to_u32(end));
+  }
+
+  void clear() { starts_.resize(1); }
+
+ private:
+  void grow(std::size_t least) {
+    if (least > std::numeric_limits<std::uint32_t>::max())
+      throw Error("it holds over 4 GiB of text");
+    bytes_.resize(least + least / 8);
+  }
+
+  std::vector<char> bytes_ = std::vector<char>(2 * kPadding);
+  std::vector<std::uint32_t> starts_{kPadding};
+};
+
+}  // namespace flatproof

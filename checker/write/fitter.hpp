@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "write/reformat.hpp"
+#include "write/writer.hpp"
+
+namespace flatproof::write {
+
+/// Makes fields that a layout will read back as they were meant, or says why it cannot.
+class Fitter {
+ public:
+  Fitter(const spec::Framing& framing, const Writer& writer);
+
+  /// `out` is left blank by a misfit.
+  [[nodiscard]] Misfit fit(const Reformat& reformat, std::string_view text, std::string& out) const;
+
+  [[nodiscard]] Wording describe(Misfit misfit, const Reformat& reformat,
+                                 std::string_view text) const;
+
+ private:
+  [[nodiscard]] Misfit check_characters(std::string_view text, const spec::Column& column) const;
+  [[nodiscard]] Misfit fit_width(const spec::Column& column, std::string& text) const;
+  /// The first character that the encoding lacks; empty if there is none.
+  [[nodiscard]] std::string_view first_unencodable(std::string_view text) const;
+
+  const spec::Framing& framing_;
+  const Writer& writer_;
+  Names marks_;                       // that would end a field or a row, with no way to quote them
+  std::array<bool, 256> suspects_{};  // the bytes that need a closer look
+};
+
+}  // namespace flatproof::write

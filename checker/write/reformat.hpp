@@ -1,0 +1,49 @@
+#pragma once
+
+#include "spec/column.hpp"
+#include "value/finding.hpp"
+
+namespace flatproof::write {
+
+/// Why a field cannot be written.
+enum class Misfit : std::uint8_t {
+  none,
+  not_of_type,
+  loses_digits,
+  loses_sign,
+  loses_time,
+  too_wide,
+  has_mark,
+  not_in_encoding
+};
+
+/// Spells one column's values as another column spells them. Text that needs no change keeps it.
+class Reformat {
+ public:
+  /// A text column that has a `date` holds dates.
+  Reformat(spec::Column from, spec::Column to);
+
+  [[nodiscard]] const spec::Column& from() const { return from_; }
+  [[nodiscard]] const spec::Column& to() const { return to_; }
+  [[nodiscard]] bool copies() const { return way_ == Way::copy; }
+
+  /// `text` is filled. It may still be too wide afterwards.
+  [[nodiscard]] Misfit apply(std::string_view text, std::string& out) const;
+
+ private:
+  enum class Way : std::uint8_t { copy, number, date, boolean };
+
+  [[nodiscard]] Misfit apply_to_number(std::string_view text, std::string& out) const;
+  [[nodiscard]] Misfit apply_to_date(std::string_view text, std::string& out) const;
+
+  spec::Column from_;
+  spec::Column to_;
+  Way way_ = Way::copy;
+  bool is_same_format_ = false;
+};
+
+/// A column with no layout of its own, for the same values: plain numbers, and dates as in ISO
+/// 8601.
+[[nodiscard]] spec::Column plain(const spec::Column& column);
+
+}  // namespace flatproof::write

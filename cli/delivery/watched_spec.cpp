@@ -1,0 +1,87 @@
+#include "cli/delivery/watched_spec.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "deliver/digest.hpp"
+#include "engine/load.hpp"
+#include "read/header.hpp"
+#include "read/plain_reader.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::cli {
+namespace {
+
+Names header_of(const std::string& sample, const std::string& separator) {
+  spec::Framing framing;
+  framing.separator = separator;
+  read::Document document(read::open_file(sample), sample, framing);
+  if (const auto& problem = document.wrong_encoding())
+    throw Error(fmt::format("{}: {}", sample, problem->wording.message.text(Reveal::values)),
+                "save the sample as UTF-8, or write a layout");
+  read::PlainRow row;
+  if (!read::read_plainly(document.text().peek(spec::kLongestRow), true, framing, row)) return {};
+  Names names;
+  for (const std::string_view name : row.all_values()) names.emplace_back(trim(name));
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  return names;
+}
+
+std::string layout_of(const std::string& sample) {
+  std::string separator;
+  Names names;
+  for (const char* each : {",", ";", "\t", "|"}) {
+    Names found = header_of(sample, each);
+    if (found.size() <= names.size()) continue;
+    names = std::move(found);
+    separator = each;
+  }
+
+  const auto refuse = [&](const std::string& why) {
+    throw Error(fmt::format("{}:1: {}", sample, why),
+                "a sample starts with a header row that names each column once");
+  };
+  if (names.empty()) refuse("the first line is empty");
+  std::set<std::string> seen;
+  for (std::string& name : names) {
+    if (name.empty() || !is_utf8(name)) refuse("a column has no name that can be read");
+    if (!seen.insert(to_lower(name)).second)
+      refuse(fmt::format("two columns are named `{}`", name));
+    name = toml_string(name);
+  }
+  return fmt::format(
+      "version = 1\nformat = \"delimited\"\nseparator = {}\nheader_row = true\ntable = [{{ name = "
+      "\"row\", columns = [{}] }}]\n",
+      toml_string(separator), fmt::join(names, ", "));
+}
+
+}  // namespace
+
+WatchedSpec::WatchedSpec(std::string path, bool is_sample)
+    : path_(std::move(path)), is_sample_(is_sample) {
+  refresh();
+}
+
+std::string WatchedSpec::version_now() const {
+  std::string all;
+  for (const std::string& file : plan_->spec.files) {
+    const deliver::Stamp stamp = deliver::stamp_of(file).value_or(deliver::Stamp());
+    all += fmt::format("{} {} {} {}\n", file, stamp.inode, stamp.size, stamp.changed);
+  }
+  return deliver::digest(all);
+}
+
+void WatchedSpec::refresh() {
+  if (plan_ && (is_sample_ || version_now() == version_)) return;
+  spec::Loading loading;
+  if (is_sample_)
+    loading.overlay = [layout = layout_of(path_)](const std::string&) { return layout; };
+  plan_.emplace(engine::load(path_, loading));
+  if (plan_->spec.layouts.size() > 1)
+    throw Error("watch takes one file at a time, but this spec has files of child rows");
+  version_ = version_now();
+}
+
+}  // namespace flatproof::cli

@@ -1,0 +1,68 @@
+#include "reports/csv_row.hpp"
+
+#include <algorithm>
+
+#include "reports/csv.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::reports {
+
+CsvRow::CsvRow(const spec::Spec& spec, const Selection& selection)
+    : templates_(spec.tables.size()) {
+  std::map<std::string, std::size_t> places;
+  for (spec::TableId id = 0; id < spec.tables.size(); ++id) {
+    const spec::Table& table = spec.table(id);
+    if (!selection.has(spec, id) ||
+        (selection.tables().empty() && is_control(spec, spec.table(spec.placed(id)))))
+      continue;
+    Template& row = templates_[id].emplace();
+    append_csv(row.name, table.name);
+    for (const spec::ColumnId each : selection.columns_of(table)) {
+      const spec::Column& column = table.column(each);
+      const std::size_t place =
+          places.try_emplace(to_lower(column.name), places.size()).first->second;
+      if (place == headings_.size()) headings_.push_back(column.name);
+      row.cells.resize(std::max(row.cells.size(), place + 1));
+      row.cells[place].emplace(Cell{each, {column, write::plain(column)}});
+    }
+  }
+  names_tables_ =
+      std::ranges::count_if(templates_, [](auto& each) { return each.has_value(); }) > 1;
+  for (auto& row : templates_) {
+    if (row) row->cells.resize(headings_.size());
+  }
+}
+
+std::string CsvRow::header() const {
+  std::string text;
+  if (names_tables_) {
+    const bool is_taken = std::ranges::any_of(
+        headings_, [](auto& each) { return equal_ignoring_case(each, "table"); });
+    text = is_taken ? "_table" : "table";
+  }
+  for (const std::string& heading : headings_) append_csv(text += text.empty() ? "" : ",", heading);
+  return text + "\n";
+}
+
+void CsvRow::operator()(const engine::RowView& row, std::string& out) const {
+  const std::optional<Template>& shape = templates_[row.table_id()];
+  if (!shape) return;
+  const std::size_t start = out.size();
+  if (names_tables_) out.append(shape->name) += ',';
+  std::string respelled;
+  for (const std::optional<Cell>& cell : shape->cells) {
+    if (cell) {
+      const std::string_view text = row.own_field(cell->column).text;
+      // A value that is not of its type has its finding, and goes as it is.
+      const bool is_respelled = !cell->reformat.copies() && !text.empty() &&
+                                cell->reformat.apply(text, respelled) == write::Misfit::none;
+      append_csv(out, is_respelled ? respelled : text);
+    }
+    out += ',';
+  }
+  // An empty line would be no row.
+  if (out.size() <= start + 1) out.replace(start, 1, "\"\",");
+  out.back() = '\n';
+}
+
+}  // namespace flatproof::reports
