@@ -31,6 +31,9 @@ class SplitFiles {
              const Console& console) {
     read_again(job, plan, outcome.verdicts, *compose::splitter(outcome.verdicts, destinations_),
                console);
+    if (outcome.verdicts.all_wait)
+      for_each_load(job, plan.spec,
+                    [&](std::span<engine::Input> load) { keep_whole(load, destinations_); });
     if (outcome.summary.ready() > 0 && outcome.summary.ready() < outcome.summary.records)
       require_ready_to_pass(job, plan);
     for (const auto& file : files_) file->commit();

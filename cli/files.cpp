@@ -99,10 +99,8 @@ class Spool : public Descriptor {
   Spool& operator=(const Spool&) = delete;
 
   void commit() override {
-    const auto source = read::open_file(Spool::draft());
-    std::string piece(4 * kBufferSize, '\0');
-    for (std::size_t size = 0; (size = source->read(piece)) > 0;)
-      destination_.write({piece.data(), size});
+    for_each_piece(*read::open_file(Spool::draft()),
+                   [&](std::string_view piece) { destination_.write(piece); });
     destination_.commit();
   }
 

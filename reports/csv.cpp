@@ -17,12 +17,22 @@ std::string in_csv_quotes(std::string_view text) {
 
 }  // namespace
 
+std::size_t count_csv_marks(std::string_view text) {
+  // Sums of single bytes, which the compiler does sixteen at a time.
+  constexpr std::size_t kStretch = 240;
+  std::size_t count = 0;
+  for (std::size_t start = 0; start < text.size(); start += kStretch) {
+    std::uint8_t some = 0;
+    for (const char c : text.substr(start, kStretch))
+      some += static_cast<std::uint8_t>(static_cast<int>(c == ',') + static_cast<int>(c == '"') +
+                                        static_cast<int>(c == '\n') + static_cast<int>(c == '\r'));
+    count += some;
+  }
+  return count;
+}
+
 void append_csv(std::string& out, std::string_view text) {
-  // With no way out of the loop, it is vectorised.
-  unsigned marks = 0;
-  for (const char c : text)
-    marks |= static_cast<unsigned>(c == ',' || c == '"' || c == '\n' || c == '\r');
-  if (marks == 0) [[likely]] {
+  if (count_csv_marks(text) == 0) {
     out += text;
   } else {
     out += in_csv_quotes(text);

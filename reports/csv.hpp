@@ -7,7 +7,10 @@
 
 namespace flatproof::reports {
 
-/// One field, in quotes only if it holds a comma, a quote or a line end.
+/// Commas, quotes and line ends.
+[[nodiscard]] std::size_t count_csv_marks(std::string_view text);
+
+/// One field, in quotes only if it holds any of those.
 void append_csv(std::string& out, std::string_view text);
 
 /// For a reader with any separator: in quotes, unless it is only letters, digits and `_-.`.

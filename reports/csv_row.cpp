@@ -44,21 +44,35 @@ std::string CsvRow::header() const {
   return text + "\n";
 }
 
+template <typename Append>
+void CsvRow::append_cells(const Template& shape, const engine::RowView& row, std::string& out,
+                          Append append) {
+  const engine::FieldTexts fields(row);
+  std::string respelled;
+  for (const std::optional<Cell>& cell : shape.cells) {
+    if (cell) {
+      const std::string_view text = fields[cell->column];
+      // A value that is not of its type has its finding, and goes as it is.
+      const bool is_respelled = !cell->reformat.copies() && !text.empty() &&
+                                cell->reformat.apply(text, respelled) == write::Misfit::none;
+      append(out, is_respelled ? respelled : text);
+    }
+    out += ',';
+  }
+}
+
 void CsvRow::operator()(const engine::RowView& row, std::string& out) const {
   const std::optional<Template>& shape = templates_[row.table_id()];
   if (!shape) return;
   const std::size_t start = out.size();
   if (names_tables_) out.append(shape->name) += ',';
-  std::string respelled;
-  for (const std::optional<Cell>& cell : shape->cells) {
-    if (cell) {
-      const std::string_view text = row.own_field(cell->column).text;
-      // A value that is not of its type has its finding, and goes as it is.
-      const bool is_respelled = !cell->reformat.copies() && !text.empty() &&
-                                cell->reformat.apply(text, respelled) == write::Misfit::none;
-      append_csv(out, is_respelled ? respelled : text);
-    }
-    out += ',';
+
+  // Few rows need quotes, and one look at a whole row costs far less than one at each field.
+  const std::size_t first_cell = out.size();
+  append_cells(*shape, row, out, [](std::string& line, std::string_view text) { line += text; });
+  if (count_csv_marks(std::string_view(out).substr(first_cell)) > shape->cells.size()) {
+    out.resize(first_cell);
+    append_cells(*shape, row, out, append_csv);
   }
   // An empty line would be no row.
   if (out.size() <= start + 1) out.replace(start, 1, "\"\",");

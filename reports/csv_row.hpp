@@ -27,6 +27,10 @@ class CsvRow {
     std::vector<std::optional<Cell>> cells;  // by heading
   };
 
+  template <typename Append>
+  static void append_cells(const Template& shape, const engine::RowView& row, std::string& out,
+                           Append append);
+
   Names headings_;
   std::vector<std::optional<Template>> templates_;  // by table
   bool names_tables_ = false;

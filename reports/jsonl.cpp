@@ -28,7 +28,8 @@ void JsonRow::operator()(const engine::RowView& row, std::string& out) const {
   const engine::RowView outer = row.outermost();
   const fmt::format_int line(outer.typed().batch.line(outer.row()));
   out.append(shape.start).append(line.data(), line.size()).append(",\"values\":{");
-  for (const auto& [column, key] : shape.keys) append_json(out += key, row.own_field(column).text);
+  const engine::FieldTexts fields(row);
+  for (const auto& [column, key] : shape.keys) append_json(out += key, fields[column]);
   out += "}}\n";
 }
 

@@ -15,22 +15,18 @@ void count_late_errors(std::uint64_t count, Summary& summary) {
 
 class Relay : public FindingSink {
  public:
-  Relay(const plan::Plan& target, const Transcriber& transcriber, FindingSink& sink,
-        std::size_t first_kind)
-      : spec_(target.spec), transcriber_(transcriber), sink_(sink), first_kind_(first_kind) {}
+  Relay(const Transcriber& transcriber, FindingSink& sink, std::size_t first_kind)
+      : transcriber_(transcriber), sink_(sink), first_kind_(first_kind) {}
 
   bool add(const Finding& found) override {
     if (found.severity != Severity::error) return false;
-    const auto table = spec_.find_table(found.table);
-    const bool is_counted =
-        table && spec_.table(*table).has_place() && spec_.table(*table).variants.empty();
-    const Transcriber::Origin origin =
-        is_counted ? transcriber_.origin_of(*table, found.row) : Transcriber::Origin();
-
+    const Transcriber::Origin origin = transcriber_.origin_of(found.line);
     Finding finding = found;
     finding.code = codes::kBuild.name;
     finding.kind += first_kind_;
     finding.wording.message = Message("as it would be written, {}", found.wording.message);
+    if (found.rule.ends_with(".equals") && found.value && found.value->text(Reveal::values).empty())
+      finding.wording.help = Message("that figure does not fit its column");
     finding.excerpt.reset();
     finding.position = 0;
     if (origin.line > 0) {
@@ -41,7 +37,6 @@ class Relay : public FindingSink {
   }
 
  private:
-  const spec::Spec& spec_;
   const Transcriber& transcriber_;
   FindingSink& sink_;
   std::size_t first_kind_;
@@ -51,7 +46,7 @@ class Relay : public FindingSink {
 
 void check_written(const plan::Plan& target, const Transcriber& transcriber, engine::Input written,
                    unsigned threads, FindingSink& sink, Summary& summary) {
-  Relay relay(target, transcriber, sink, summary.by_kind.size());
+  Relay relay(transcriber, sink, summary.by_kind.size());
   engine::Checker checker(target, relay, {.threads = threads});
   checker.check({&written, 1});
   const Summary found = checker.summary();

@@ -22,7 +22,12 @@ void RowStream::append(Row row) {
 void RowStream::pass(PlacedRow& placed) {
   assembler_.pass(placed);
   drain(kPiece);
-  (tails_.empty() ? text_ : tails_.back()).append(*placed.row.written).append(writer_.line_end());
+  end_line((tails_.empty() ? text_ : tails_.back()) += *placed.row.written);
+}
+
+void RowStream::end_line(std::string& text) const {
+  if (counts_line_end_ && text.ends_with("  ")) text.resize(text.size() - 2);
+  text += writer_.line_end();
 }
 
 void RowStream::finish(const std::optional<Row>& padding) {
@@ -45,7 +50,8 @@ void RowStream::drain(std::size_t least) {
   if (!tails_.empty()) {
     assembler_.take([&](const Row& row) {
       writer_.append(row, text_);
-      text_.append(writer_.line_end()).append(tails_.front());
+      end_line(text_);
+      text_ += tails_.front();
       tails_.pop_front();
     });
   }

@@ -21,6 +21,9 @@ class RowStream {
   /// The text before the first row.
   void begin(std::string preamble) { text_ = std::move(preamble); }
 
+  /// For a layout with `line_end_in_length`: CRLF takes the place of a row's last two blanks.
+  void count_line_end_in_length() { counts_line_end_ = true; }
+
   /// Its columns that have an `equals` are put right, unless they are pinned.
   void append(Row row);
 
@@ -31,12 +34,14 @@ class RowStream {
   void finish(const std::optional<Row>& padding);
 
  private:
+  void end_line(std::string& text) const;
   void drain(std::size_t least);
 
   ByteSink sink_;
   read::Encoder encode_;  // none for UTF-8
   write::Writer writer_;
   Assembler assembler_;
+  bool counts_line_end_ = false;
   std::string text_;
   std::deque<std::string>
       tails_;  // for each row that the assembler holds, the rows passed after it

@@ -12,9 +12,9 @@ using spec::Structure;
 /// One of the two files.
 class Side {
  public:
-  Side(const engine::File& file, ByteSink sink, bool is_unchanged)
+  Side(const engine::File& file, ByteSink sink)
       : structure_(file.layout().structure),
-        is_unchanged_(is_unchanged),
+
         stream_(file.plan, file.layout_id, std::move(sink)) {
     stream_.begin(file.preamble);
   }
@@ -28,20 +28,20 @@ class Side {
   }
 
   void add_control(Row row) {
-    if (is_padding(structure_, row.state) && !is_unchanged_) {
+    if (is_padding(structure_, row.state)) {
       padding_ = std::move(row);
-    } else if (depth_of(row) > used_depth_ && !is_unchanged_) {
+    } else if (depth_of(row) > used_depth_) {
       held_.push_back(std::move(row));  // Until its group turns out to have a record here.
     } else {
-      append(std::move(row));
+      stream_.append(std::move(row));
     }
   }
 
   void add_record_row(Row row) {
-    for (Row& control : held_) append(std::move(control));
+    for (Row& control : held_) stream_.append(std::move(control));
     held_.clear();
     used_depth_ = depth_of(row);
-    append(std::move(row));
+    stream_.append(std::move(row));
   }
 
   void finish() { stream_.finish(padding_); }
@@ -51,13 +51,8 @@ class Side {
     return structure_.states[row.state].groups.size();
   }
 
-  void append(Row row) {
-    if (is_unchanged_) row = {.table = row.table, .written = std::move(row.written)};
-    stream_.append(std::move(row));
-  }
-
   const Structure& structure_;
-  bool is_unchanged_;
+
   RowStream stream_;
   std::vector<Row> held_;
   std::size_t used_depth_ = 1;  // the open groups that have a record here
@@ -112,8 +107,9 @@ class Splitter : public engine::Observer {
       : verdicts_(std::move(verdicts)), by_layout_(std::move(by_layout)) {}
 
   void begin_file(const engine::File& file) override {
-    ready_.emplace(file, by_layout_[file.layout_id].ready, false);
-    waiting_.emplace(file, by_layout_[file.layout_id].waiting, verdicts_.all_wait);
+    ready_.emplace(file, by_layout_[file.layout_id].ready);
+    waiting_.emplace(
+        file, verdicts_.all_wait ? [](std::string_view) {} : by_layout_[file.layout_id].waiting);
     state_ = Structure::kStart;
     is_first_row_ = true;
   }
@@ -136,11 +132,12 @@ class Splitter : public engine::Observer {
 
     if (states[row.state].role != Structure::Role::control) {
       if (record && verdicts_.is_skipped(*record)) return;
+      if (verdicts_.all_wait) return;
       (!record || verdicts_.waits(*record) ? waiting_ : ready_)->add_record_row(std::move(row));
       return;
     }
     if (work.typed.sound[index] != 0) ready_->add_control(row);
-    waiting_->add_control(std::move(row));
+    if (!verdicts_.all_wait) waiting_->add_control(std::move(row));
   }
 
   void end_file() override {
@@ -162,6 +159,11 @@ class Splitter : public engine::Observer {
 std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts,
                                            std::vector<Destinations> by_layout) {
   return std::make_unique<Splitter>(std::move(verdicts), std::move(by_layout));
+}
+
+void keep_whole(std::span<engine::Input> load, std::span<const Destinations> by_layout) {
+  for (std::size_t i = 0; i < load.size(); ++i)
+    read::for_each_piece(*load[i].source, by_layout[i].waiting);
 }
 
 }  // namespace flatproof::compose

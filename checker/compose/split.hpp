@@ -19,8 +19,12 @@ struct Destinations {
 /// Rows keep their text. Each side gets the headers and trailers around its own records, with
 /// counts, totals and row numbers put right.
 ///
-/// If the whole load waits, its rows go there unchanged: a right trailer would hide what it lost.
+/// If the whole load waits, nothing goes to that side: see `keep_whole`.
 [[nodiscard]] std::unique_ptr<engine::Observer> splitter(engine::Verdicts verdicts,
                                                          std::vector<Destinations> by_layout);
+
+/// For a load that waits as a whole. It goes there byte for byte: a right trailer would hide what
+/// it lost.
+void keep_whole(std::span<engine::Input> load, std::span<const Destinations> by_layout);
 
 }  // namespace flatproof::compose

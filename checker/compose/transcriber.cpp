@@ -5,6 +5,7 @@
 
 #include "checks/codes.hpp"
 #include "compose/copy_row.hpp"
+#include "read/plain_reader.hpp"
 
 namespace flatproof::compose {
 namespace {
@@ -40,8 +41,8 @@ Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Opt
       matching_(source, target, fitter_, options_.settings, options_.only),
       latest_(target.tables.size()),
       open_(target.tables.size()),
-      counts_(target.tables.size()),
-      runs_(target.tables.size()) {
+      next_line_(1 + target.spec.layouts[0].framing.skip_lines +
+                 (target.spec.layouts[0].framing.header_row ? 1 : 0)) {
   for (TableId id = 0; id < target.tables.size(); ++id) {
     can_pass_.push_back(stream_.assembler().can_pass(id));
     if (matching_.made_up[id]) latest_[id] = *matching_.made_up[id];
@@ -53,6 +54,8 @@ Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Opt
       padding_->state = state;
   }
   if (options_.line_end) stream_.writer().imitate(*options_.line_end, {});
+  if (options_.line_end == "\r\n" && target.spec.layouts[0].framing.line_end_in_length)
+    stream_.count_line_end_in_length();
   stream_.begin(stream_.writer().preamble());
 }
 
@@ -64,9 +67,13 @@ void Transcriber::fill(const RowRecipe& recipe, const engine::RowView& view, eng
   for (const ColumnId id : recipe.uncopied) row.fields[id] = recipe.blank.fields[id];
   row.changed.clear();
   row.inner.clear();
+  const engine::FieldTexts fields(view);
+  const bool is_harmless =
+      &view.typed() == &work.typed && fitter_.is_harmless(work.typed.batch.text(view.row()));
   for (const auto& [from, to, reformat] : recipe.copies) {
-    const std::string_view text = view.own_field(from).text;
-    const write::Misfit misfit = fitter_.fit(reformat, text, row.fields[to]);
+    const std::string_view text = fields[from];
+    const write::Misfit misfit =
+        fitter_.fit(reformat, text, row.fields[to], is_harmless && !spec::is_derived(from));
     if (misfit != write::Misfit::none) [[unlikely]] {
       work.add_misfit(view, from, {fitter_.describe(misfit, reformat, text), reformat.to().place});
     }
@@ -106,6 +113,7 @@ void Transcriber::format(engine::Work& work) const {
   for (Item& item : std::span(items.all).first(items.used)) {
     const RowRecipe& recipe = *matching_.sources[item.source].own;
     Row& row = item.placed.row;
+    item.lines = lines_of(row);
     if (recipe.has_own_figures || !can_pass_[row.table]) row.written.reset();
     if (recipe.has_own_figures && can_pass_[row.table]) stream_.assembler().compute(item.placed);
     // A figure that is right keeps its spelling in a row that is written, but a blank may count as
@@ -124,6 +132,10 @@ void Transcriber::begin(const engine::Work& work) {
   const engine::File& file = work.file();
   if (options_.line_end || file.layout().place.file != target_.spec.layouts[0].place.file) return;
   stream_.writer().imitate(line_end_after(work, 0).value_or(stream_.writer().line_end()), {});
+  if (const engine::RowView first(work.typed, 0); file.framing.line_end_in_length &&
+                                                  first.has_table() &&
+                                                  first.row().width < first.table().row_length)
+    stream_.count_line_end_in_length();
   const bool has_same_header = file.header.field_of.size() == file.header.width &&
                                std::ranges::is_sorted(file.header.field_of);
   const bool has_same_framing =
@@ -189,8 +201,8 @@ void Transcriber::make_up(StateId state, const Item* next, std::uint64_t line) {
   Row row = is_header ? next->around[table] : latest_[table];
   row.state = state;
   if (is_header) open_[table] = row;
+  note_origin(lines_of(row), line);
   stream_.append(std::move(row));
-  note_origin(table, line);
 }
 
 void Transcriber::place(Item& item, std::uint64_t line) {
@@ -220,24 +232,31 @@ void Transcriber::place(Item& item, std::uint64_t line) {
   for (TableId id = 0; id < recipes.size(); ++id) {
     if (recipes[id]) std::swap(latest_[id], item.around[id]);
   }
-  note_origin(target_.spec.table(row.table).base, line);
+  note_origin(item.lines, line);
   if (can_pass_[row.table]) return stream_.pass(item.placed);
   stream_.append(row);
 }
 
-void Transcriber::note_origin(TableId table, std::uint64_t line) {
-  const std::uint64_t row = ++counts_[table];
-  std::vector<Run>& runs = runs_[table];
-  if (runs.empty() || runs.back().first_line + (row - runs.back().first_row) != line ||
-      runs.back().file != files_.size())
-    runs.push_back({row, line, files_.size()});
+std::uint64_t Transcriber::lines_of(const Row& row) const {
+  const spec::Framing& framing = target_.spec.layouts[0].framing;
+  std::uint64_t lines = 1;
+  for (std::size_t i = 0; i < row.fields.size() && (framing.quote || framing.escape); ++i)
+    lines += read::count_line_ends(row.fields[i], framing);
+  return lines;
 }
 
-Transcriber::Origin Transcriber::origin_of(TableId table, std::uint64_t row) const {
-  const auto after = std::ranges::upper_bound(runs_[table], row, {}, &Run::first_row);
-  if (after == runs_[table].begin() || after[-1].file == 0) return {};
+void Transcriber::note_origin(std::uint64_t lines, std::uint64_t line) {
+  const std::uint64_t written = std::exchange(next_line_, next_line_ + lines);
+  if (runs_.empty() || runs_.back().first_line + (written - runs_.back().first_written) != line ||
+      runs_.back().file != files_.size())
+    runs_.push_back({written, line, files_.size()});
+}
+
+Transcriber::Origin Transcriber::origin_of(std::uint64_t written_line) const {
+  const auto after = std::ranges::upper_bound(runs_, written_line, {}, &Run::first_written);
+  if (after == runs_.begin() || after[-1].first_line == 0) return {};
   return {files_[after[-1].file - 1],
-          after[-1].first_line == 0 ? 0 : after[-1].first_line + (row - after[-1].first_row)};
+          after[-1].first_line + (written_line - after[-1].first_written)};
 }
 
 void Transcriber::refuse(std::uint64_t line, Wording wording) {

@@ -22,7 +22,7 @@ class Transcriber : public engine::RowWriter {
   /// Where a row of the output came from.
   struct Origin {
     std::string_view file;
-    std::uint64_t line = 0;  // 0 for a row that is made up from nothing
+    std::uint64_t line = 0;  // 0 for a row that is made up after the last
   };
 
   Transcriber(const plan::Plan& source, const plan::Plan& target, Options options, ByteSink sink);
@@ -38,8 +38,7 @@ class Transcriber : public engine::RowWriter {
   /// none.
   [[nodiscard]] std::optional<Finding> finish();
 
-  /// `row` counts from 1 among those of its table.
-  [[nodiscard]] Origin origin_of(spec::TableId table, std::uint64_t row) const;
+  [[nodiscard]] Origin origin_of(std::uint64_t written_line) const;
 
  private:
   using StateId = spec::Structure::StateId;
@@ -49,6 +48,7 @@ class Transcriber : public engine::RowWriter {
   struct Item {
     std::uint32_t row = 0;  // of the batch
     TableId source = 0;
+    std::uint64_t lines = 1;
     PlacedRow placed{};
     std::vector<Row> around{};  // by table, where the source has a recipe
   };
@@ -56,9 +56,9 @@ class Transcriber : public engine::RowWriter {
     std::vector<Item> all;
     std::size_t used = 0;
   };
-  /// Rows of one table that come from lines one after another.
+  /// Lines of the output that come from lines one after another.
   struct Run {
-    std::uint64_t first_row;
+    std::uint64_t first_written;
     std::uint64_t first_line;
     std::size_t file;
   };
@@ -71,7 +71,8 @@ class Transcriber : public engine::RowWriter {
   [[nodiscard]] TableId outdated_header(const Item& item) const;
   [[nodiscard]] const std::optional<Path>& path_to(TableId table, TableId through);
   void make_up(StateId state, const Item* next, std::uint64_t line);
-  void note_origin(TableId table, std::uint64_t line);
+  [[nodiscard]] std::uint64_t lines_of(const Row& row) const;
+  void note_origin(std::uint64_t lines, std::uint64_t line);
   void refuse(std::uint64_t line, Wording wording);
 
   const plan::Plan& source_;
@@ -94,8 +95,8 @@ class Transcriber : public engine::RowWriter {
   std::optional<Finding> refusal_;
 
   Names files_;
-  std::vector<std::uint64_t> counts_;  // by table
-  std::vector<std::vector<Run>> runs_;
+  std::uint64_t next_line_;  // of the output
+  std::vector<Run> runs_;
 };
 
 }  // namespace flatproof::compose

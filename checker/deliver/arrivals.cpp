@@ -67,8 +67,8 @@ std::optional<Arrival> Arrivals::at(const std::string& path, const Stamp& stamp)
 
 std::optional<Arrival> Arrivals::like(const Arrival& arrival) {
   Database::Rows rows = database_.query(
-      "SELECT * FROM arrival WHERE ((path = ?1 AND modified = ?3) OR (inode = ?2 AND modified = "
-      "?3)) AND content = ?4 AND state != 'old'",
+      "SELECT * FROM arrival WHERE content = ?4 AND state != 'old' AND "
+      "((path = ?1 AND modified = ?3) OR (inode = ?2 AND modified >= ?3))",
       {arrival.path, arrival.stamp.inode, arrival.stamp.modified, arrival.content});
   return next_in(rows);
 }

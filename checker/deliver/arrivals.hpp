@@ -49,7 +49,9 @@ class Arrivals {
   /// The latest at this path that has the same inode, size and time of modification.
   [[nodiscard]] std::optional<Arrival> at(const std::string& path, const Stamp& stamp);
 
-  /// The same file, though it may have been renamed, or restored to its place from a copy.
+  /// The same file, though it may have been renamed, restored to its place from a copy, or given
+  /// back
+  /// its earlier time, as some transfers do after they close it.
   [[nodiscard]] std::optional<Arrival> like(const Arrival& arrival);
 
   /// Losing this to a power cut only has something handed on again.

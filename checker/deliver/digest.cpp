@@ -14,10 +14,8 @@ std::string digest(std::string_view bytes) {
 }
 
 std::string digest(read::Source& source) {
-  std::string piece(256U << 10U, '\0');
   std::string so_far;
-  for (std::size_t size = 0; (size = source.read(piece)) > 0;)
-    so_far = digest(so_far + digest({piece.data(), size}));
+  for_each_piece(source, [&](std::string_view piece) { so_far = digest(so_far + digest(piece)); });
   return so_far;
 }
 

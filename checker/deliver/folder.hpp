@@ -39,6 +39,9 @@ class Folder {
   /// A finished file that is new, or has changed since it was given. It does not wait for one.
   [[nodiscard]] std::optional<File> next();
 
+  /// For one that has changed since it was given.
+  void put_back(File file) { queue_.push_back(std::move(file)); }
+
   /// Until there may be another, or until `descriptor` can be read.
   void wait(int descriptor);
 

@@ -12,13 +12,19 @@ void look_up(const spec::Derivation& derivation, const TypedBatch& typed,
              std::span<const std::uint32_t> rows, DerivedRows& found) {
   std::array<std::optional<Key>, KeyTable::kPrefetchDistance> keys;
   std::array<std::string, keys.size()> rooms;
+  std::array<spec::Entry, keys.size()> entries{};
   for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count)) {
     count = std::min(keys.size(), rows.size());
     for (std::size_t i = 0; i < count; ++i) {
       keys[i] = key_in(derivation, RowView(typed, rows[i]), rooms[i]);
       if (keys[i]) derivation.map->prefetch(*keys[i]);
     }
-    for (std::size_t i = 0; i < count; ++i) found.entries[rows[i]] = entry_of(derivation, keys[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (keys[i]) derivation.map->prefetch_key(*keys[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i)
+      found.entries[rows[i]] = entries[i] = entry_of(derivation, keys[i]);
+    derivation.map->prefetch_values(std::span(entries).first(count));
   }
 }
 

@@ -67,8 +67,14 @@ void Merger::merge(Work& work) {
 }
 
 void Merger::show_rows(const Work& work, Observer& observer) const {
-  for (std::uint32_t row = 0; row < work.size(); ++row)
-    observer.row(work, row, records_.record_of(work, row));
+  // A row's record takes a search, unless it is the next root.
+  const auto& roots = work.typed.roots;
+  for (std::uint32_t row = 0, root = 0; row < work.size(); ++row) {
+    const bool is_root = root < roots.size() && roots[root] == row;
+    observer.row(work, row,
+                 is_root ? Recorder::RecordId(work.typed.records_before + root++)
+                         : records_.record_of(work, row));
+  }
 }
 
 void Merger::find_repeats(Work& work, std::size_t index) {

@@ -50,11 +50,7 @@ spec::Field RowView::own_field(ColumnId id) const {
     return field_of(file().spec().derivations[derived.derivation], derived, rows.entries[row_],
                     rows.texts);
   }
-  const read::Batch& batch = typed_->batch;
-  if (file().is_fixed(own))
-    return {&column, read::unpadded(batch.slice(row(), column.span), column.padding)};
-  const std::uint32_t index = file().field_index(own, id);
-  return {&column, index < row().width ? batch.field(row(), index) : ""};
+  return {&column, FieldTexts(*this)[id]};
 }
 
 std::uint32_t RowView::link(plan::Link link) const {

@@ -54,6 +54,39 @@ class RowView : public spec::Scope {
   bool lenient_ = false;
 };
 
+/// The texts of one row's own fields, for a loop over them all.
+class FieldTexts {
+ public:
+  explicit FieldTexts(const RowView& view)
+      : view_(view),
+        batch_(view.typed().batch),
+        row_(view.row()),
+        table_(view.table()),
+        is_fixed_(view.file().is_fixed(table_)) {
+    if (view.file().follows_header(table_)) field_of_ = view.file().header.field_of;
+  }
+
+  /// The column is not absent.
+  [[nodiscard]] std::string_view operator[](ColumnId id) const {
+    if (spec::is_derived(id)) [[unlikely]] {
+      return view_.own_field(id).text;
+    }
+    if (is_fixed_)
+      return read::unpadded(batch_.slice(row_, table_.columns[id].span),
+                            table_.columns[id].padding);
+    const std::uint32_t index = id < field_of_.size() ? field_of_[id] : id;
+    return index < row_.width ? batch_.field(row_, index) : "";
+  }
+
+ private:
+  const RowView& view_;
+  const read::Batch& batch_;
+  const read::Row& row_;
+  const spec::Table& table_;
+  bool is_fixed_;
+  std::span<const std::uint32_t> field_of_;
+};
+
 /// The link that `ref` is read through.
 [[nodiscard]] plan::Link link_for(const spec::Spec& spec, const spec::ColumnRef& ref);
 

@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "value/bytes.hpp"
 #include "value/error.hpp"
 
 namespace flatproof::read {
@@ -96,15 +97,17 @@ std::size_t Input::fetch(std::span<char> buffer) {
   return size;
 }
 
-std::string read_all(Source& source) {
-  constexpr std::size_t kStep = 1U << 16U;
-  std::string bytes;
-  for (std::size_t size = kStep; size == kStep;) {
-    const std::size_t start = bytes.size();
-    bytes.resize(start + kStep);
-    size = source.read(std::span(bytes).subspan(start));
-    bytes.resize(start + size);
+void for_each_piece(Source& source, const std::function<void(std::string_view)>& take) {
+  RawVector<char> piece(256U << 10U);
+  for (std::size_t size = piece.size(); size == piece.size();) {
+    size = source.read(piece);
+    take({piece.data(), size});
   }
+}
+
+std::string read_all(Source& source) {
+  std::string bytes;
+  for_each_piece(source, [&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 

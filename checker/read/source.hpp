@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,9 @@ class Source {
 
 /// `bytes` must outlive the source.
 [[nodiscard]] std::unique_ptr<Source> open_memory(std::string_view bytes);
+
+/// Reads a source to its end. All pieces but the last are of one size.
+void for_each_piece(Source& source, const std::function<void(std::string_view)>& take);
 
 [[nodiscard]] std::string read_all(Source& source);
 

@@ -34,6 +34,12 @@ std::uint32_t CodeMap::insert(const Key& key, std::span<const std::string_view> 
   return entry;
 }
 
+void CodeMap::prefetch_values(std::span<const std::uint32_t> entries) const {
+  for (const std::uint32_t entry : entries)
+    values_.prefetch_place(std::min(entry, size()) * width_);
+  for (const std::uint32_t entry : entries) values_.prefetch_text(std::min(entry, size()) * width_);
+}
+
 Names CodeMap::key_parts(std::uint32_t entry) const {
   return absl::StrSplit(std::string(key(entry).text()), kKeySeparator[0]);
 }

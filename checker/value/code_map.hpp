@@ -21,6 +21,8 @@ class CodeMap {
   [[nodiscard]] Key key_of(std::span<const std::string_view> parts, std::string& room) const;
 
   void prefetch(const Key& key) const { keys_.prefetch(key.hash()); }
+  void prefetch_key(const Key& key) const { keys_.prefetch_key(key.hash()); }
+  void prefetch_values(std::span<const std::uint32_t> entries) const;
   [[nodiscard]] std::uint32_t find(const Key& key) const { return keys_.find(key, key.hash()); }
   /// The key's entry. A key that is there already keeps its values.
   std::uint32_t insert(const Key& key, std::span<const std::string_view> values);

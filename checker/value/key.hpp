@@ -34,8 +34,15 @@ class Key {
       view(text);
       return;
     }
+    // In registers: words that are stored a byte at a time stall the load that hashes them.
     words_ = {0, std::uint64_t{text.size()} << 56U};
-    text.copy(reinterpret_cast<char*>(&words_), text.size());
+    if (text.size() < 8) {
+      for (std::size_t i = 0; i < text.size(); ++i)
+        words_.front |= std::uint64_t{to_byte(text[i])} << (8 * i);
+      return;
+    }
+    words_.front = load_word(text.data());
+    words_.back |= load_word(&text[text.size() - 8]) >> 8U >> (8 * (kHeldSize - text.size()));
   }
 
   [[nodiscard]] bool empty() const { return words_.back == 0; }

@@ -27,6 +27,12 @@ class KeyTable {
 
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
 
+  /// Once the slot has come, starts on the key that it most likely leads to.
+  void prefetch_key(std::uint64_t hash) const {
+    if (const std::uint32_t slot = slots_[home(hash)]; slot != 0)
+      __builtin_prefetch(&keys_[(slot & mask_) - 1]);
+  }
+
   [[nodiscard]] std::uint32_t find(const Key& key, std::uint64_t hash) const {
     return (slot_for(key, hash) & mask_) - 1;
   }

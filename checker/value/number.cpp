@@ -169,7 +169,9 @@ Decimal parse_number(std::string_view text, const NumberFormat& format) {
 std::optional<std::string> spell_number(const Decimal& number, const NumberFormat& format,
                                         std::size_t width) {
   Decimal shown = abs(number);
-  if (format.whole) {
+  if (format.whole && shown.scale == format.implied_places) {
+    shown.scale = 0;
+  } else if (format.whole) {
     for (int i = 0; i < format.implied_places; ++i) shown = shown * Decimal::of(10);
     const Decimal whole = round(shown, 0, Rounding::down);
     if (shown.exact() && whole != shown) return std::nullopt;

@@ -99,7 +99,14 @@ std::size_t valid_utf8_size(std::string_view text) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+  // Most texts are a few words long, which is too short for a vector loop to pay.
+  std::size_t count = text.size();
+  for (; text.size() >= 8; text.remove_prefix(8)) {
+    const std::uint64_t word = load_word(text.data());
+    count -= (((word & ~(word << 1U) & each_byte(0x80)) >> 7U) * each_byte(1)) >> 56U;
+  }
+  for (const char c : text) count -= is_continuation(c) ? 1 : 0;
+  return count;
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

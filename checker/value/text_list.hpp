@@ -18,6 +18,13 @@ class TextList {
     return {&bytes_[starts_[index]], starts_[index + 1] - starts_[index]};
   }
 
+  /// Finding a text in a long list takes two loads from memory, and each can be started early.
+  void prefetch_place(std::size_t index) const { __builtin_prefetch(&starts_[index]); }
+  void prefetch_text(std::size_t index) const {
+    __builtin_prefetch(&bytes_[starts_[index]]);
+    __builtin_prefetch(&bytes_[starts_[index] + 32]);
+  }
+
   void push_back(std::string_view text) {
     const std::size_t end = starts_.back() + text.size();
     if (end + kPadding > bytes_.size()) grow(end + kPadding);

@@ -10,22 +10,31 @@
 namespace flatproof::write {
 
 Fitter::Fitter(const spec::Framing& framing, const Writer& writer)
-    : framing_(framing), writer_(writer) {
+    : framing_(framing), writer_(writer), is_utf8_(framing.encoding == "utf-8") {
   if (!framing.quote && !framing.escape)
     marks_ = {"\n", "\r", framing.custom_line_end, framing.separator};
   std::erase(marks_, "");
-  for (const std::string& mark : marks_) suspects_[to_byte(mark[0])] = true;
-  for (std::size_t byte = 0; byte < suspects_.size() && framing.encoding != "utf-8"; ++byte)
-    suspects_[byte] |= byte >= 0x80 ||
-                       !read::can_encode(std::string(1, static_cast<char>(byte)), framing.encoding);
+  for (int byte = 0; byte < 0x80 && !is_utf8_; ++byte) {
+    if (const std::string character(1, static_cast<char>(byte));
+        !read::can_encode(character, framing.encoding))
+      lacking_ += character;
+  }
+}
+
+bool Fitter::is_harmless(std::string_view text) const {
+  return std::ranges::none_of(marks_,
+                              [&](const std::string& mark) {
+                                return text.find(mark[0]) != std::string_view::npos;
+                              }) &&
+         (is_utf8_ || (is_ascii(text) && text.find_first_of(lacking_) == std::string_view::npos));
 }
 
 std::string_view Fitter::first_unencodable(std::string_view text) const {
   thread_local absl::flat_hash_map<std::string, bool> known;
-  for (std::string_view character; !text.empty() && framing_.encoding != "utf-8";
+  for (std::string_view character; !text.empty() && !is_utf8_;
        text.remove_prefix(character.size())) {
     character = first_characters(text, 1);
-    if (!suspects_[to_byte(character[0])]) continue;
+    if (character.size() == 1 && lacking_.find(character) == std::string::npos) continue;
     const auto [entry, is_new] = known.try_emplace(std::string(character) + framing_.encoding);
     if (is_new) entry->second = read::can_encode(character, framing_.encoding);
     if (!entry->second) return character;
@@ -34,8 +43,7 @@ std::string_view Fitter::first_unencodable(std::string_view text) const {
 }
 
 Misfit Fitter::check_characters(std::string_view text, const spec::Column& column) const {
-  if (std::ranges::none_of(text, [&](char c) { return suspects_[to_byte(c)]; }))
-    return Misfit::none;
+  if (is_harmless(text)) return Misfit::none;
   const auto is_in_text = [&](const std::string& mark) {
     return text.find(mark) != std::string_view::npos &&
            !(column.takes_rest && mark == framing_.separator);
@@ -46,6 +54,11 @@ Misfit Fitter::check_characters(std::string_view text, const spec::Column& colum
 
 Misfit Fitter::fit_width(const spec::Column& column, std::string& text) const {
   const std::uint32_t width = column.span.width;
+  // No character takes less than a byte.
+  if (framing_.units == spec::Units::characters &&
+      (column.padding != spec::Padding::none ? text.size() <= width
+                                             : text.size() == width && is_ascii(text)))
+    return Misfit::none;
   std::uint32_t units = writer_.units(text);
   if (units > width && column.padding == spec::Padding::after) {
     text.erase(text.find_last_not_of(' ') + 1);
@@ -63,7 +76,8 @@ Misfit Fitter::fit_width(const spec::Column& column, std::string& text) const {
   return Misfit::none;
 }
 
-Misfit Fitter::fit(const Reformat& reformat, std::string_view text, std::string& out) const {
+Misfit Fitter::fit(const Reformat& reformat, std::string_view text, std::string& out,
+                   bool is_harmless) const {
   const spec::Column& column = reformat.to();
   if (text.empty() || (may_start_space(text[0]) && is_blank(text) &&
                        (column.span.width > 0 || !reformat.copies()))) {
@@ -72,7 +86,9 @@ Misfit Fitter::fit(const Reformat& reformat, std::string_view text, std::string&
   }
   Misfit misfit = reformat.apply(text, out);
   if (misfit == Misfit::none && column.span.width > 0) misfit = fit_width(column, out);
-  if (misfit == Misfit::none) misfit = check_characters(out, column);
+  // A number or a date that is spelled anew can only clash with a separator.
+  if (misfit == Misfit::none && !(is_harmless && (reformat.copies() || column.span.width > 0)))
+    misfit = check_characters(out, column);
   if (misfit != Misfit::none) out.clear();
   return misfit;
 }
@@ -105,10 +121,13 @@ Wording Fitter::describe(Misfit misfit, const Reformat& reformat, std::string_vi
       return {Message("{} has `{}`, which {} lacks", subject,
                       Datum(first_unencodable(text), is_secret), framing_.encoding)};
     default:
-      return {Message("{} does not fit in {}", subject,
-                      counted(to.span.width,
-                              framing_.units == spec::Units::bytes ? "byte" : "position")),
-              to.type == spec::ColumnType::text && !to.truncates ? may_cut : Message()};
+      return {
+          Message(
+              "{} does not fit in {}", subject,
+              counted(to.span.width, framing_.units == spec::Units::bytes ? "byte" : "position")),
+          to.type == spec::ColumnType::text && to.padding != spec::Padding::none && !to.truncates
+              ? may_cut
+              : Message()};
   }
 }
 

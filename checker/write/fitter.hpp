@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "write/reformat.hpp"
 #include "write/writer.hpp"
 
@@ -12,8 +10,12 @@ class Fitter {
  public:
   Fitter(const spec::Framing& framing, const Writer& writer);
 
+  /// A quick test of a whole row: true only if the layout can hold each of its characters anywhere.
+  [[nodiscard]] bool is_harmless(std::string_view text) const;
+
   /// `out` is left blank by a misfit.
-  [[nodiscard]] Misfit fit(const Reformat& reformat, std::string_view text, std::string& out) const;
+  [[nodiscard]] Misfit fit(const Reformat& reformat, std::string_view text, std::string& out,
+                           bool is_harmless = false) const;
 
   [[nodiscard]] Wording describe(Misfit misfit, const Reformat& reformat,
                                  std::string_view text) const;
@@ -26,8 +28,9 @@ class Fitter {
 
   const spec::Framing& framing_;
   const Writer& writer_;
-  Names marks_;                       // that would end a field or a row, with no way to quote them
-  std::array<bool, 256> suspects_{};  // the bytes that need a closer look
+  Names marks_;  // that would end a field or a row, with no way to quote them
+  bool is_utf8_;
+  std::string lacking_;  // the characters of ASCII that the encoding lacks
 };
 
 }  // namespace flatproof::write

@@ -64,10 +64,12 @@ std::size_t Writer::byte_at(std::string_view line, std::uint32_t unit) const {
 
 void Writer::append_padded(std::string_view text, const spec::Column& column,
                            std::string& out) const {
-  const std::uint32_t room =
-      (column.span.width - std::min(column.span.width, units(text))) / space_units_;
+  std::uint32_t room = column.span.width - std::min(column.span.width, units(text));
+  if (space_units_ > 1) room /= space_units_;
   const bool is_left = column.padding == Padding::after;
-  out.append(is_left ? 0 : room, ' ').append(text).append(is_left ? room : 0, ' ');
+  if (room > 0 && !is_left) out.append(room, ' ');
+  out += text;
+  if (room > 0 && is_left) out.append(room, ' ');
 }
 
 void Writer::append_fixed(const Row& row, std::string& out) const {
@@ -82,7 +84,7 @@ void Writer::append_fixed(const Row& row, std::string& out) const {
       out += character;
       at += std::max(units(character), 1U);
     }
-    out.append((unit - std::min(at, unit)) / space_units_, ' ');
+    if (at < unit) out.append((unit - at) / space_units_, ' ');
     at = std::max(at, unit);
   };
   auto segment = row.inner.begin();

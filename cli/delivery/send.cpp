@@ -220,7 +220,11 @@ class Sending {
   /// The pending ones go too, so that none is lost if only this file is sent again.
   void write_waiting(const deliver::Consignment& load, const LoadResults& results,
                      std::vector<compose::Destinations> destinations) {
-    engine::Verdicts verdicts{load.verdicts.all_wait};
+    if (load.verdicts.all_wait) {
+      std::vector<engine::Input> files = snapshot_.open(0);
+      return keep_whole(files, destinations);
+    }
+    engine::Verdicts verdicts;
     for (const deliver::Result& result : results)
       verdicts.by_record.push_back(result.fate < Fate::skipped);
     read_again(0, *compose::splitter(std::move(verdicts), std::move(destinations)));

@@ -161,8 +161,10 @@ class Watcher {
     } catch (const Error& error) {
       unreadable = error;
     }
-    // Its own event will bring it back.
-    if (deliver::stamp_of(file.path) != file.stamp) return true;
+    if (deliver::stamp_of(file.path) != file.stamp) {
+      folder_.put_back(file);
+      return true;
+    }
     if (unreadable) return refuse(file.path, unreadable->what());
 
     arrival.content = deliver::digest(*snapshot.open(0)[0].source);

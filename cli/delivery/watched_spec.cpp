@@ -22,7 +22,15 @@ Names header_of(const std::string& sample, const std::string& separator) {
     throw Error(fmt::format("{}: {}", sample, problem->wording.message.text(Reveal::values)),
                 "save the sample as UTF-8, or write a layout");
   read::PlainRow row;
-  if (!read::read_plainly(document.text().peek(spec::kLongestRow), true, framing, row)) return {};
+  const std::string_view text = document.text().peek(spec::kLongestRow);
+  // A quote in the middle of a name most likely opens one under another separator.
+  const auto has_stray_quote = [&](const auto& field) {
+    const std::size_t quote = text.substr(field.begin, field.end - field.begin).find('"');
+    return quote != 0 && quote != std::string_view::npos;
+  };
+  if (!read::read_plainly(text, true, framing, row) ||
+      std::ranges::any_of(row.fields, has_stray_quote))
+    return {};
   Names names;
   for (const std::string_view name : row.all_values()) names.emplace_back(trim(name));
   while (!names.empty() && names.back().empty()) names.pop_back();
@@ -43,7 +51,7 @@ std::string layout_of(const std::string& sample) {
     throw Error(fmt::format("{}:1: {}", sample, why),
                 "a sample starts with a header row that names each column once");
   };
-  if (names.empty()) refuse("the first line is empty");
+  if (names.empty()) refuse("the first line is empty, or has a quote out of place");
   std::set<std::string> seen;
   for (std::string& name : names) {
     if (name.empty() || !is_utf8(name)) refuse("a column has no name that can be read");
@@ -51,8 +59,9 @@ std::string layout_of(const std::string& sample) {
       refuse(fmt::format("two columns are named `{}`", name));
     name = toml_string(name);
   }
+  // Findings point at `format`, which so stands for the header row.
   return fmt::format(
-      "version = 1\nformat = \"delimited\"\nseparator = {}\nheader_row = true\ntable = [{{ name = "
+      "format = \"delimited\"\nversion = 1\nseparator = {}\nheader_row = true\ntable = [{{ name = "
       "\"row\", columns = [{}] }}]\n",
       toml_string(separator), fmt::join(names, ", "));
 }

@@ -14,6 +14,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import converting
 import nacha
 import other_commands
 import sending
@@ -136,6 +137,10 @@ def main() -> None:
                 tools = commands(args, workload)
                 verify(tools, folder, workload)
                 print(table_row(tools, folder, workload, args.runs), flush=True)
+    for size in sorted({"1MB", "100MB"} & set(args.sizes)):
+        folder = make_data(args.kit, args.data, size, 0.0)
+        print()
+        converting.print_table(args.flatproof, args.peers / "duckdb", folder, args.runs)
     if "100MB" in args.sizes:
         print(f"\n{compare_nacha(args)}\n")
         folder = make_data(args.kit, args.data, "100MB", args.error_rates[0])

@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <catch2/catch.hpp>
 
+#include "checks/codes.hpp"
 #include "checks/registry.hpp"
 #include "engine/load.hpp"
 #include "tests/support/harness.hpp"
@@ -100,7 +101,9 @@ TEST_CASE("every code has an explanation, and a case that gives it") {
     INFO(code->name);
     CHECK(names.insert(code->name).second);
     CHECK(run({"explain", std::string(code->name)}).out.size() > code->summary.size() + 60);
-    CHECK(all.find("[" + std::string(code->name) + "]: ") != std::string::npos);
+    // That one takes more data than a transcript can hold; see `excess_test.cpp`.
+    if (code != &codes::kOrchestrateLimit)
+      CHECK(all.find("[" + std::string(code->name) + "]: ") != std::string::npos);
   }
 }
 

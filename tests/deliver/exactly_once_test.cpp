@@ -1,8 +1,4 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
-#include <csignal>
 #include <set>
 
 #include <fmt/core.h>
@@ -63,23 +59,11 @@ TEST_CASE("a connection that drops at any request loses no record and doubles no
 
 /// Returns whether it was killed before it could finish.
 bool send_and_kill(const std::string& url, Clock::duration after) {
-  Names words{FLATPROOF_PROGRAM, "send",   "spec.toml",  "data.csv",
-              "--ledger",        "ledger", "--endpoint", url};
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  REQUIRE(posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0);
-  posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  for (const auto end = Clock::now() + after; waitpid(child, &status, WNOHANG) == 0;) {
-    if (Clock::now() > end) kill(child, SIGKILL);
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  if (WIFEXITED(status)) CHECK(WEXITSTATUS(status) < 2);
-  return WIFSIGNALED(status);
+  const int status =
+      Background({"send", "spec.toml", "data.csv", "--ledger", "ledger", "--endpoint", url})
+          .wait(after);
+  CHECK(status < 2);
+  return status < 0;
 }
 
 TEST_CASE("runs that are killed at random moments and resumed lose no record and double none") {

@@ -1,12 +1,17 @@
 #include "tests/support/harness.hpp"
 
+#include <fcntl.h>
+#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <thread>
 
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
@@ -69,6 +74,47 @@ Outcome run(const std::vector<std::string>& arguments) {
   Capture err;
   const cli::Exit status = cli::run(arguments, {out, err}, &cli::kDelivery);
   return {static_cast<int>(status), out.text, err.text};
+}
+
+Background::Background(Names arguments) {
+  arguments.insert(arguments.begin(), FLATPROOF_PROGRAM);
+  std::vector<char*> words(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT | O_APPEND,
+                                   0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "err", O_WRONLY | O_CREAT | O_APPEND,
+                                   0600);
+  REQUIRE(posix_spawn(&child_, words[0], &actions, nullptr, words.data(), environ) == 0);
+  posix_spawn_file_actions_destroy(&actions);
+}
+
+Background::~Background() {
+  if (child_ != 0) wait({});
+}
+
+void Background::signal(int number) const {
+  if (child_ != 0) kill(child_, number);
+}
+
+int Background::wait(std::chrono::steady_clock::duration limit) {
+  int status = 0;
+  for (const auto end = std::chrono::steady_clock::now() + limit;
+       waitpid(child_, &status, WNOHANG) == 0;) {
+    if (std::chrono::steady_clock::now() > end) signal(SIGKILL);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  child_ = 0;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+bool eventually(const std::function<bool()>& is_so) {
+  // Less than the time between two scans of a watched folder, which would hide a lost event.
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(25);
+  while (!is_so() && std::chrono::steady_clock::now() < end)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return is_so();
 }
 
 Outcome shell(const std::string& command) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -57,6 +58,25 @@ Outcome run(const std::vector<std::string>& arguments);
 
 /// Runs a shell command in which $F is the built program, and $R the project.
 Outcome shell(const std::string& command);
+
+/// The built program, running beside the test. Its output is added to the files `out` and `err`.
+class Background {
+ public:
+  explicit Background(Names arguments);
+  ~Background();
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+
+  void signal(int number) const;
+  /// Its exit status, or minus the signal that ended it. It is killed if it runs past the limit.
+  int wait(std::chrono::steady_clock::duration limit = std::chrono::minutes(5));
+
+ private:
+  int child_ = 0;
+};
+
+/// Waits until it is so, for long enough that a busy machine does not fail a test.
+[[nodiscard]] bool eventually(const std::function<bool()>& is_so);
 
 struct Checked : FindingSink {
   std::vector<Finding> findings;
