@@ -59,7 +59,7 @@ flatproof_library(checker/read PUBLIC flatproof_spec PRIVATE PkgConfig::hwy simd
 flatproof_library(checker/write PUBLIC flatproof_read)
 flatproof_library(checker/orchestrate PUBLIC flatproof_checks flatproof_read)
 flatproof_library(checker/wsdl PUBLIC flatproof_checks flatproof_read PRIVATE LibXml2::LibXml2 ZLIB::ZLIB)
-flatproof_library(checker/plan PUBLIC flatproof_orchestrate flatproof_wsdl)
+flatproof_library(checker/plan PUBLIC flatproof_orchestrate flatproof_wsdl PRIVATE Threads::Threads)
 flatproof_library(checker/engine PUBLIC flatproof_plan PRIVATE TBB::tbb)
 flatproof_library(checker/compose PUBLIC flatproof_engine flatproof_write)
 flatproof_library(checker/generate PUBLIC flatproof_compose)

@@ -21,26 +21,22 @@ engine::Verdicts find_skipped(const Job& job, const plan::Plan& plan, const Cons
     throw Error(R"(with missing = "skip", convert takes one load at a time)");
   require_plain_files(job.files, R"(with missing = "skip", convert reads the data twice)");
   NoFindings ignored;
-  return {.skips = run_engine(job, plan, ignored, {}, console).verdicts.skips};
+  return run_engine(job, plan, ignored, {}, console).verdicts;
 }
 
-/// What is secret in the source is secret in the findings about what is written.
-spec::Spec load_target(const std::string& path, const spec::Spec& source) {
-  spec::Spec target = engine::load(path);
-  if (source.layouts.size() > 1 || target.layouts.size() > 1)
-    throw Error(
-        "convert --to LAYOUT writes one file from one, but a spec here has files of child rows");
-  target.reader.reset();
-  for (spec::Table& table : target.tables) {
-    for (spec::Column& column : table.columns) {
-      for (const spec::Table& origin : source.tables) {
-        const auto namesake = origin.find_column(column.name);
-        column.sensitive |= namesake && origin.column(*namesake).sensitive;
+/// What is secret on one side is secret in the findings about the other.
+void share_secrets(const spec::Spec& from, spec::Spec& to) {
+  for (spec::Table& table : to.tables) {
+    const auto share = [&](spec::Column& column) {
+      for (const spec::Table& other : from.tables) {
+        const auto namesake = other.find_column(column.name);
+        column.sensitive |= namesake && other.column(*namesake).sensitive;
       }
-      target.layouts[0].has_sensitive |= column.sensitive;
-    }
+      to.layouts[0].has_sensitive |= column.sensitive;
+    };
+    std::ranges::for_each(table.columns, share);
+    std::ranges::for_each(table.derived, share);
   }
-  return target;
 }
 
 std::optional<std::string> line_end_for(const std::string& word, const spec::Framing& framing) {
@@ -55,11 +51,12 @@ std::optional<std::string> line_end_for(const std::string& word, const spec::Fra
 
 class Conversion {
  public:
-  Conversion(const Job& job, const ConvertOptions& options, const Console& console)
+  Conversion(spec::Spec source, const Job& job, const ConvertOptions& options,
+             const Console& console)
       : job_(job),
         options_(options),
         console_(console),
-        plan_(engine::load(job.spec)),
+        plan_(std::move(source)),
         selection_(plan_.spec, options.tables, options.columns) {}
 
   Exit to_text(bool is_csv) {
@@ -88,10 +85,10 @@ class Conversion {
   }
 
   /// All or nothing, since a right trailer would hide any row that was left out.
-  Exit to_layout() {
+  Exit to_layout(const plan::Plan& target) {
     if (!options_.columns.empty())
       throw Error("--columns is for --to jsonl and --to csv; a layout has its own");
-    const plan::Plan target(load_target(options_.to, plan_.spec));
+
     Names inputs = plan_.spec.files;
     inputs.insert(inputs.end(), target.spec.files.begin(), target.spec.files.end());
     const auto file = open_output(job_, inputs);
@@ -116,8 +113,7 @@ class Conversion {
     if (auto refusal = summary.errors == 0 ? transcriber.finish() : std::nullopt)
       compose::add_late_error(std::move(*refusal), *report, summary);
     if (summary.errors == 0)
-      check_written(target, transcriber,
-                    {file ? job_.output : "<output>", read::open_file(output.draft())},
+      check_written(target, transcriber, {"the output", read::open_file(output.draft())},
                     job_.threads, *report, summary);
 
     if (finish(*report, summary) == Exit::passed && summary.errors == 0) {
@@ -156,8 +152,18 @@ Exit convert(const Job& job, const ConvertOptions& options, const Console& conso
       !is_text && !spec::is_builtin(options.to) && !std::filesystem::exists(options.to, missing))
     throw Error(
         fmt::format("--to takes jsonl, csv or a layout, and there is no file {}", options.to));
-  Conversion conversion(job, options, console);
-  return is_text ? conversion.to_text(form == "csv") : conversion.to_layout();
+  spec::Spec source = engine::load(job.spec);
+  if (is_text) return Conversion(std::move(source), job, options, console).to_text(form == "csv");
+
+  spec::Spec target = engine::load(options.to);
+  if (source.layouts.size() > 1 || target.layouts.size() > 1)
+    throw Error(
+        "convert --to LAYOUT writes one file from one, but a spec here has files of child rows");
+  target.reader.reset();
+  share_secrets(source, target);
+  share_secrets(target, source);
+  return Conversion(std::move(source), job, options, console)
+      .to_layout(plan::Plan(std::move(target)));
 }
 
 }  // namespace flatproof::cli

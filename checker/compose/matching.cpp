@@ -275,7 +275,8 @@ class Matcher {
                            std::ranges::any_of(from_.derivations, [&](auto& each) {
                              return each.table == from && std::ranges::count(each.inputs, id) > 0;
                            });
-      if (!is_used && equality_of(source_, from, id) == nullptr)
+      if (!is_used && equality_of(source_, from, id) == nullptr &&
+          !table.find_column(from_.table(from).column(id).name))
         matching.left_out.push_back(from_.table(from).column(id).name);
     }
   }

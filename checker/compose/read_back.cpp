@@ -42,16 +42,58 @@ class Relay : public FindingSink {
   std::size_t first_kind_;
 };
 
+/// A row can pass for a comment, an empty line or a row of another table, and so be lost unseen.
+class Census : public engine::Observer {
+ public:
+  explicit Census(std::size_t tables) : rows(tables) {}
+
+  std::vector<std::uint64_t> rows;  // by table, with its variants
+  std::uint64_t first_skipped_line = 0;
+
+  void row(const engine::Work& work, std::uint32_t index,
+           std::optional<std::uint64_t> /*record*/) override {
+    const engine::RowView view(work.typed, index);
+    const read::Batch& batch = work.typed.batch;
+    if (view.has_table()) ++rows[view.table().base];
+    if (first_skipped_line == 0 && !batch.skipped.empty())
+      first_skipped_line = batch.first_line + batch.skipped[0].line;
+  }
+};
+
+std::optional<Finding> find_lost_rows(const spec::Spec& spec, const Transcriber& transcriber,
+                                      const Census& census) {
+  for (TableId id = 0; id < spec.tables.size(); ++id) {
+    if (census.rows[id] >= transcriber.rows_written()[id]) continue;
+    const Transcriber::Origin origin = transcriber.origin_of(census.first_skipped_line);
+    Finding finding;
+    finding.code = codes::kBuild.name;
+    finding.wording = {Message("{} of `{}` would not be read back as such",
+                               counted(transcriber.rows_written()[id] - census.rows[id], "row"),
+                               spec.table(id).name),
+                       Message("a row that is empty, or that starts as a comment or another table "
+                               "does, is taken for that")};
+    finding.file = origin.line > 0 ? std::string(origin.file) : spec.table(id).place.file;
+    finding.line = origin.line > 0 ? origin.line : spec.table(id).place.line;
+    finding.spec = spec.table(id).place;
+    return finding;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void check_written(const plan::Plan& target, const Transcriber& transcriber, engine::Input written,
                    unsigned threads, FindingSink& sink, Summary& summary) {
   Relay relay(transcriber, sink, summary.by_kind.size());
-  engine::Checker checker(target, relay, {.threads = threads});
+  Census census(target.tables.size());
+  engine::Checker checker(target, relay, {.threads = threads, .observer = &census});
   checker.check({&written, 1});
   const Summary found = checker.summary();
   summary.by_kind.insert(summary.by_kind.end(), found.by_kind.begin(), found.by_kind.end());
   count_late_errors(found.errors, summary);
+  if (auto lost =
+          found.errors == 0 ? find_lost_rows(target.spec, transcriber, census) : std::nullopt)
+    add_late_error(std::move(*lost), sink, summary);
 }
 
 void add_late_error(Finding finding, FindingSink& sink, Summary& summary) {

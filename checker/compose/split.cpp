@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compose/copy_row.hpp"
+#include "compose/group_filter.hpp"
 
 namespace flatproof::compose {
 namespace {
@@ -21,41 +22,30 @@ class Side {
 
   write::Writer& writer() { return stream_.writer(); }
 
-  /// Every row of the source comes by, and `kept` of the groups around the last stay open.
-  void pass_into(std::size_t kept) {
-    used_depth_ = std::min(used_depth_, kept);
-    while (!held_.empty() && depth_of(held_.back()) > kept) held_.pop_back();
-  }
+  /// Every row of the source comes by.
+  void pass(Structure::StateId state) { groups_.pass(state); }
 
   void add_control(Row row) {
     if (is_padding(structure_, row.state)) {
       padding_ = std::move(row);
-    } else if (depth_of(row) > used_depth_) {
-      held_.push_back(std::move(row));  // Until its group turns out to have a record here.
     } else {
-      stream_.append(std::move(row));
+      groups_.add_control(std::move(row),
+                          [&](Row& control) { stream_.append(std::move(control)); });
     }
   }
 
   void add_record_row(Row row) {
-    for (Row& control : held_) stream_.append(std::move(control));
-    held_.clear();
-    used_depth_ = depth_of(row);
+    groups_.keep_record([&](Row& control) { stream_.append(std::move(control)); });
     stream_.append(std::move(row));
   }
 
   void finish() { stream_.finish(padding_); }
 
  private:
-  [[nodiscard]] std::size_t depth_of(const Row& row) const {
-    return structure_.states[row.state].groups.size();
-  }
-
   const Structure& structure_;
 
   RowStream stream_;
-  std::vector<Row> held_;
-  std::size_t used_depth_ = 1;  // the open groups that have a record here
+  GroupFilter<Row> groups_{structure_};
   std::optional<Row> padding_;
 };
 
@@ -110,7 +100,7 @@ class Splitter : public engine::Observer {
     ready_.emplace(file, by_layout_[file.layout_id].ready);
     waiting_.emplace(
         file, verdicts_.all_wait ? [](std::string_view) {} : by_layout_[file.layout_id].waiting);
-    state_ = Structure::kStart;
+
     is_first_row_ = true;
   }
 
@@ -119,10 +109,8 @@ class Splitter : public engine::Observer {
     Row row = copy_row(work, index);
     pin_what_may_be_wrong(work, index, row);
     const auto& states = work.file().layout().structure.states;
-    const auto& moves = states[state_].moves;
-    const auto move = std::ranges::find(moves, state_ = row.state, &Structure::Move::to);
     for (Side* side : {&*ready_, &*waiting_}) {
-      side->pass_into(move != moves.end() ? move->kept : 1);
+      side->pass(row.state);
       const auto line_end = is_first_row_ ? line_end_after(work, index) : std::nullopt;
       if (is_first_row_)
         side->writer().imitate(line_end.value_or(side->writer().line_end()),
@@ -150,7 +138,7 @@ class Splitter : public engine::Observer {
   std::vector<Destinations> by_layout_;
   std::optional<Side> ready_;
   std::optional<Side> waiting_;
-  Structure::StateId state_ = Structure::kStart;
+
   bool is_first_row_ = true;
 };
 

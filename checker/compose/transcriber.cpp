@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include <absl/strings/str_split.h>
+
 #include "checks/codes.hpp"
 #include "compose/copy_row.hpp"
 #include "read/plain_reader.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::compose {
 namespace {
@@ -31,8 +34,7 @@ bool totals_lines(const plan::Plan& plan) {
 
 Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Options options,
                          ByteSink sink)
-    : source_(source),
-      target_(target),
+    : target_(target),
       structure_(target.spec.layouts[0].structure),
       options_(std::move(options)),
       stream_(target, 0, std::move(sink)),
@@ -41,6 +43,7 @@ Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Opt
       matching_(source, target, fitter_, options_.settings, options_.only),
       latest_(target.tables.size()),
       open_(target.tables.size()),
+      rows_written_(target.tables.size()),
       next_line_(1 + target.spec.layouts[0].framing.skip_lines +
                  (target.spec.layouts[0].framing.header_row ? 1 : 0)) {
   for (TableId id = 0; id < target.tables.size(); ++id) {
@@ -78,6 +81,23 @@ void Transcriber::fill(const RowRecipe& recipe, const engine::RowView& view, eng
       work.add_misfit(view, from, {fitter_.describe(misfit, reformat, text), reformat.to().place});
     }
   }
+  if (!target_.spec.table(row.table).field_counts.empty()) find_dropped(recipe, view, work, row);
+}
+
+void Transcriber::find_dropped(const RowRecipe& recipe, const engine::RowView& view,
+                               engine::Work& work, const Row& row) const {
+  const std::string& separator = target_.spec.layouts[0].framing.separator;
+  for (const auto& [from, to, reformat] : recipe.copies) {
+    const std::uint32_t count = write::field_count(target_.spec, row, to);
+    const Names parts = absl::StrSplit(row.fields[to], separator);
+    if (count != 1 &&
+        !std::ranges::all_of(std::span(parts).subspan(std::min<std::size_t>(count, parts.size())),
+                             is_blank))
+      work.add_misfit(
+          view, from,
+          {fitter_.describe(write::Misfit::has_no_field, reformat, view.own_field(from).text),
+           reformat.to().place});
+  }
 }
 
 void Transcriber::add_item(const engine::RowView& view, engine::Work& work, Items& items) const {
@@ -85,6 +105,7 @@ void Transcriber::add_item(const engine::RowView& view, engine::Work& work, Item
   if (items.used == items.all.size()) items.all.emplace_back();
   Item& item = items.all[items.used++];
   item.row = view.outermost().index();
+  item.line = work.typed.batch.line(work.typed.batch.rows[item.row]);
   item.source = view.table_id();
   fill(*source.own, view, work, item.placed.row);
   item.around.resize(source.around.size());
@@ -125,7 +146,10 @@ void Transcriber::format(engine::Work& work) const {
   }
 }
 
-void Transcriber::begin_file(const engine::File& file) { files_.push_back(file.name); }
+void Transcriber::begin_file(const engine::File& file) {
+  files_.push_back(file.name);
+  groups_.emplace(file.layout().structure);
+}
 
 /// A file that goes back into its own layout keeps its line ends and its titles.
 void Transcriber::begin(const engine::Work& work) {
@@ -149,10 +173,17 @@ void Transcriber::row(const engine::Work& work, std::uint32_t index,
   if (!std::exchange(has_begun_, true)) begin(work);
   auto& items = std::any_cast<Items&>(work.output.rows);
   if (index == 0) next_item_ = 0;
-  const bool is_skipped = record && options_.verdicts.is_skipped(*record);
+  const bool filters = !options_.verdicts.skips.empty();
+  const auto place_held = [&](Item& held) { place(held); };
+  if (filters) groups_->pass(work.typed.states[index]);
   for (; next_item_ < items.used && items.all[next_item_].row == index; ++next_item_) {
-    if (!is_skipped && !refusal_)
-      place(items.all[next_item_], work.typed.batch.line(work.typed.batch.rows[index]));
+    Item& item = items.all[next_item_];
+    if (filters && !record) {
+      groups_->add_control(item, place_held);
+    } else if (!record || !options_.verdicts.is_skipped(*record)) {
+      if (filters) groups_->keep_record(place_held);
+      place(item);
+    }
   }
 }
 
@@ -201,11 +232,13 @@ void Transcriber::make_up(StateId state, const Item* next, std::uint64_t line) {
   Row row = is_header ? next->around[table] : latest_[table];
   row.state = state;
   if (is_header) open_[table] = row;
-  note_origin(lines_of(row), line);
+  count(table, lines_of(row), line);
   stream_.append(std::move(row));
 }
 
-void Transcriber::place(Item& item, std::uint64_t line) {
+void Transcriber::place(Item& item) {
+  if (refusal_) return;
+  const std::uint64_t line = item.line;
   Row& row = item.placed.row;
   const TableId outdated = outdated_header(item);
   const std::optional<Path>& path = path_to(target_.spec.table(row.table).base, outdated);
@@ -232,7 +265,7 @@ void Transcriber::place(Item& item, std::uint64_t line) {
   for (TableId id = 0; id < recipes.size(); ++id) {
     if (recipes[id]) std::swap(latest_[id], item.around[id]);
   }
-  note_origin(item.lines, line);
+  count(target_.spec.table(row.table).base, item.lines, line);
   if (can_pass_[row.table]) return stream_.pass(item.placed);
   stream_.append(row);
 }
@@ -245,7 +278,8 @@ std::uint64_t Transcriber::lines_of(const Row& row) const {
   return lines;
 }
 
-void Transcriber::note_origin(std::uint64_t lines, std::uint64_t line) {
+void Transcriber::count(TableId table, std::uint64_t lines, std::uint64_t line) {
+  ++rows_written_[table];
   const std::uint64_t written = std::exchange(next_line_, next_line_ + lines);
   if (runs_.empty() || runs_.back().first_line + (written - runs_.back().first_written) != line ||
       runs_.back().file != files_.size())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compose/group_filter.hpp"
 #include "compose/matching.hpp"
 #include "compose/row_stream.hpp"
 #include "engine/checker.hpp"
@@ -38,6 +39,8 @@ class Transcriber : public engine::RowWriter {
   /// none.
   [[nodiscard]] std::optional<Finding> finish();
 
+  /// By table, with its variants; but for rows that pad the file.
+  [[nodiscard]] const std::vector<std::uint64_t>& rows_written() const { return rows_written_; }
   [[nodiscard]] Origin origin_of(std::uint64_t written_line) const;
 
  private:
@@ -48,7 +51,8 @@ class Transcriber : public engine::RowWriter {
   struct Item {
     std::uint32_t row = 0;  // of the batch
     TableId source = 0;
-    std::uint64_t lines = 1;
+    std::uint64_t line = 0;
+    std::uint64_t lines = 1;  // that it takes
     PlacedRow placed{};
     std::vector<Row> around{};  // by table, where the source has a recipe
   };
@@ -65,17 +69,18 @@ class Transcriber : public engine::RowWriter {
 
   void fill(const RowRecipe& recipe, const engine::RowView& view, engine::Work& work,
             Row& row) const;
+  void find_dropped(const RowRecipe& recipe, const engine::RowView& view, engine::Work& work,
+                    const Row& row) const;
   void add_item(const engine::RowView& view, engine::Work& work, Items& items) const;
   void begin(const engine::Work& work);
-  void place(Item& item, std::uint64_t line);
+  void place(Item& item);
   [[nodiscard]] TableId outdated_header(const Item& item) const;
   [[nodiscard]] const std::optional<Path>& path_to(TableId table, TableId through);
   void make_up(StateId state, const Item* next, std::uint64_t line);
   [[nodiscard]] std::uint64_t lines_of(const Row& row) const;
-  void note_origin(std::uint64_t lines, std::uint64_t line);
+  void count(TableId table, std::uint64_t lines, std::uint64_t line);
   void refuse(std::uint64_t line, Wording wording);
 
-  const plan::Plan& source_;
   const plan::Plan& target_;
   const spec::Structure& structure_;
   Options options_;
@@ -86,6 +91,7 @@ class Transcriber : public engine::RowWriter {
   std::vector<bool> can_pass_;  // by table
 
   bool has_begun_ = false;
+  std::optional<GroupFilter<Item>> groups_;
   std::size_t next_item_ = 0;
   StateId state_ = spec::Structure::kStart;
   std::map<std::tuple<StateId, TableId, TableId>, std::optional<Path>> paths_;
@@ -95,6 +101,7 @@ class Transcriber : public engine::RowWriter {
   std::optional<Finding> refusal_;
 
   Names files_;
+  std::vector<std::uint64_t> rows_written_;
   std::uint64_t next_line_;  // of the output
   std::vector<Run> runs_;
 };

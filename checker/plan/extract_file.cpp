@@ -1,6 +1,8 @@
 #include "plan/extract_file.hpp"
 
 #include <algorithm>
+#include <array>
+#include <future>
 
 #include "read/chunks.hpp"
 #include "read/frame.hpp"
@@ -48,6 +50,11 @@ void require_sound(const spec::Extract& extract, const read::Batch& batch, const
   }
 }
 
+struct Piece {
+  read::Batch batch;
+  spec::ExtractRows rows;  // which view it
+};
+
 void read_csv(const spec::Extract& extract, read::Document& document, const Names& headings,
               const spec::RowTaker& take) {
   read::Header header;
@@ -59,14 +66,15 @@ void read_csv(const spec::Extract& extract, read::Document& document, const Name
 
   read::Chunker chunker(document.text(), extract.framing, false, read::kChunkSize);
   read::Stitcher stitcher(extract.path, extract.framing, false, document.line());
-  read::Batch batch;
-  spec::ExtractRows rows;
-  for (bool is_header = !header.present; !chunker.done(); take(rows)) {
+  bool is_header = !header.present;
+  const auto read_into = [&](Piece& piece) {
+    auto& [batch, rows] = piece;
     chunker.next(batch);
     frame(batch, extract.framing);
     stitcher.join(batch);
     rows.lines.clear();
     rows.fields.clear();
+    rows.times_as_many = 0;
     for (const read::Row& row : batch.rows) {
       if (std::exchange(is_header, false)) continue;
       if (header.present) require_sound(extract, batch, row, header.width);
@@ -74,7 +82,20 @@ void read_csv(const spec::Extract& extract, read::Document& document, const Name
       for (const std::uint32_t field : header.field_of)
         rows.fields.push_back(batch.field(row, field));
     }
+  };
+
+  // Each piece is read while the one before it is being taken.
+  std::array<Piece, 2> pieces;
+  read_into(pieces[0]);
+  pieces[0].rows.times_as_many =
+      static_cast<double>(document.raw().size().value_or(0)) / read::kChunkSize;
+  std::size_t turn = 0;
+  for (; !chunker.done(); turn = 1 - turn) {
+    std::future<void> next = std::async(std::launch::async, read_into, std::ref(pieces[1 - turn]));
+    take(pieces[turn].rows);
+    next.get();
   }
+  take(pieces[turn].rows);
 }
 
 void read_json(const spec::Extract& extract, read::Document& document, const Names& names,

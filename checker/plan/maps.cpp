@@ -22,7 +22,10 @@ class MapReader {
         parts_(derivation.inputs.size()) {}
 
   std::shared_ptr<const CodeMap> run() {
-    for_rows([&](const ExtractRows& rows) { add(rows); });
+    for_rows([&](const ExtractRows& rows) {
+      add(rows);
+      map_->reserve(rows.times_as_many);
+    });
     if (map_->size() == 0 && derivation_.extract)
       refuse_empty(spec_.extracts[*derivation_.extract]);
     return spec_.disguises_extracts && has_secret_key() ? disguised() : map_;

@@ -31,6 +31,7 @@ struct Extract {
 struct ExtractRows {
   std::vector<std::uint64_t> lines;
   std::vector<std::string_view> fields;  // row after row; valid while they are being taken
+  double times_as_many = 0;  // on the first rows of a file: the whole, as a multiple of them
 
   [[nodiscard]] std::span<const std::string_view> row(std::size_t index) const {
     const std::size_t width = fields.size() / lines.size();

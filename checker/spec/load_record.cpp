@@ -42,7 +42,9 @@ void add_json_rows(Draft& draft, const Node& node, TableId root) {
   rows.host = of != nullptr ? placed_table_named(spec, *of) : spec.placed(root);
   rows.host_column = spec.table(rows.host).column_named(node.get("json"));
   rows.layout = spec.table(rows.host).layout;
-  add_table(draft, std::move(rows), node);
+  const bool is_secret = spec.table(rows.host).columns[rows.host_column].sensitive;
+  const TableId id = add_table(draft, std::move(rows), node);
+  for (Column& column : draft.spec.tables[id].columns) column.sensitive |= is_secret;
 }
 
 void add_child_file(Draft& draft, const Node& node, const Node& record) {

@@ -27,6 +27,9 @@ class CodeMap {
   /// The key's entry. A key that is there already keeps its values.
   std::uint32_t insert(const Key& key, std::span<const std::string_view> values);
 
+  /// Makes room for so many times the values that it has, since growing would touch memory twice.
+  void reserve(double times) { values_.reserve(times); }
+
   [[nodiscard]] std::uint32_t size() const { return keys_.size(); }
   [[nodiscard]] Normalising normalising() const { return how_; }
   /// Of all its keys and values.

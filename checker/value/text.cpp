@@ -86,6 +86,7 @@ bool is_ascii(std::string_view text) {
   }
   std::uint64_t all = 0;
   for (const std::uint64_t word : seen) all |= word;
+  for (; text.size() >= 8; text.remove_prefix(8)) all |= load_word(text.data());
   for (const char c : text) all |= to_byte(c);
   return (all & each_byte(0x80)) == 0;
 }

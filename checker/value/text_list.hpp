@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <string_view>
+#include <vector>
 
 #include "value/bytes.hpp"
 #include "value/error.hpp"
@@ -32,13 +34,22 @@ class TextList {
     starts_.push_back(to_u32(end));
   }
 
+  /// For so many times what it holds, and a little more.
+  void reserve(double times) {
+    const auto room = [&](std::size_t now) {
+      return static_cast<std::size_t>(std::min(static_cast<double>(now) * times * 1.25, 1e9));
+    };
+    bytes_.reserve(room(starts_.back()));
+    starts_.reserve(room(starts_.size()));
+  }
+
   void clear() { starts_.resize(1); }
 
  private:
   void grow(std::size_t least) {
     if (least > std::numeric_limits<std::uint32_t>::max())
       throw Error("it holds over 4 GiB of text");
-    bytes_.resize(least + least / 8);
+    bytes_.resize(least + std::min<std::size_t>(least, 16U << 10U));
   }
 
   std::vector<char> bytes_ = std::vector<char>(2 * kPadding);

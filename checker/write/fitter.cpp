@@ -114,6 +114,12 @@ Wording Fitter::describe(Misfit misfit, const Reformat& reformat, std::string_vi
       return {
           Message("{} would lose a part, written as {}", subject, to.date ? form : "whole seconds"),
           may_cut};
+    case Misfit::lacks_part:
+      return {Message("{} lacks a year or a day, which the column that it goes to needs", subject)};
+    case Misfit::has_no_field:
+      return {Message(
+          "{} would be left out by the `when` or the `repeat` of the column that it goes to",
+          subject)};
     case Misfit::has_mark:
       return {
           Message("{} holds a separator or a line end, and the layout cannot quote one", subject)};
@@ -121,13 +127,13 @@ Wording Fitter::describe(Misfit misfit, const Reformat& reformat, std::string_vi
       return {Message("{} has `{}`, which {} lacks", subject,
                       Datum(first_unencodable(text), is_secret), framing_.encoding)};
     default:
-      return {
-          Message(
-              "{} does not fit in {}", subject,
-              counted(to.span.width, framing_.units == spec::Units::bytes ? "byte" : "position")),
-          to.type == spec::ColumnType::text && to.padding != spec::Padding::none && !to.truncates
-              ? may_cut
-              : Message()};
+      return {Message("{} does not fit in {}", subject,
+                      counted(to.span.width,
+                              framing_.units == spec::Units::bytes ? "byte" : "position")),
+              to.type == spec::ColumnType::text && !reformat.from().is_number() &&
+                      to.padding != spec::Padding::none && !to.truncates
+                  ? may_cut
+                  : Message()};
   }
 }
 

@@ -12,6 +12,8 @@ enum class Misfit : std::uint8_t {
   loses_digits,
   loses_sign,
   loses_time,
+  lacks_part,
+  has_no_field,
   too_wide,
   has_mark,
   not_in_encoding
@@ -31,15 +33,17 @@ class Reformat {
   [[nodiscard]] Misfit apply(std::string_view text, std::string& out) const;
 
  private:
-  enum class Way : std::uint8_t { copy, number, date, boolean };
+  enum class Way : std::uint8_t { copy, number, date, boolean, none };
 
   [[nodiscard]] Misfit apply_to_number(std::string_view text, std::string& out) const;
+  [[nodiscard]] bool shuffle_date(std::string_view text, std::string& out) const;
   [[nodiscard]] Misfit apply_to_date(std::string_view text, std::string& out) const;
 
   spec::Column from_;
   spec::Column to_;
   Way way_ = Way::copy;
   bool is_same_format_ = false;
+  std::vector<int> shuffle_;
 };
 
 /// A column with no layout of its own, for the same values: plain numbers, and dates as in ISO

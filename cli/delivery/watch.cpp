@@ -109,7 +109,7 @@ class Watcher {
     std::uint64_t old = 0;
     for (std::optional<deliver::Folder::File> file; goes_on && (file = folder_.next());) {
       stop_.heed();
-      spec_.refresh();
+      persist([&] { return spec_.refresh(); }, options_.runs_once, stop_, console_);
       const std::optional<Arrival> known = arrivals_.at(file->path, file->stamp);
       if (is_old(*file, known)) {
         if (known) continue;

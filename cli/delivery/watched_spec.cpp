@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "deliver/digest.hpp"
+#include "deliver/writers.hpp"
 #include "engine/load.hpp"
 #include "read/header.hpp"
 #include "read/plain_reader.hpp"
@@ -70,26 +71,45 @@ std::string layout_of(const std::string& sample) {
 
 WatchedSpec::WatchedSpec(std::string path, bool is_sample)
     : path_(std::move(path)), is_sample_(is_sample) {
-  refresh();
+  load();
 }
 
 std::string WatchedSpec::version_now() const {
   std::string all;
-  for (const std::string& file : plan_->spec.files) {
+  for (const std::string& file : files_) {
     const deliver::Stamp stamp = deliver::stamp_of(file).value_or(deliver::Stamp());
     all += fmt::format("{} {} {} {}\n", file, stamp.inode, stamp.size, stamp.changed);
   }
   return deliver::digest(all);
 }
 
-void WatchedSpec::refresh() {
-  if (plan_ && (is_sample_ || version_now() == version_)) return;
+std::string WatchedSpec::refresh() {
+  const std::string before = version_now();
+  if (plan_ && (is_sample_ || before == version_)) return {};
+  // Half an extract may be a sound one, and would make sound records wait.
+  for (const std::string& file : files_) {
+    if (deliver::is_open_for_writing(file) == true) return file + " is being written";
+  }
+  const Names files = files_;
+  try {
+    load();
+  } catch (const Error& error) {
+    return fmt::format("{} has changed: {}", path_, error.what());
+  }
+  if (files_ != files || version_ == before) return {};
+  plan_.reset();
+  return path_ + " changed while it was being read";
+}
+
+void WatchedSpec::load() {
+  plan_.reset();
   spec::Loading loading;
   if (is_sample_)
     loading.overlay = [layout = layout_of(path_)](const std::string&) { return layout; };
-  plan_.emplace(engine::load(path_, loading));
-  if (plan_->spec.layouts.size() > 1)
+  spec::Spec spec = engine::load(path_, loading);
+  if (spec.layouts.size() > 1)
     throw Error("watch takes one file at a time, but this spec has files of child rows");
+  files_ = plan_.emplace(std::move(spec)).spec.files;
   version_ = version_now();
 }
 

@@ -12,19 +12,22 @@ class WatchedSpec {
   /// With `is_sample`, the path is a CSV file whose header row gives the columns.
   WatchedSpec(std::string path, bool is_sample);
 
-  /// The plan stays valid until the next call. Throws `Error` if the spec is now a bad one.
-  void refresh();
+  /// Returns why there is no plan to go on with just now, or nothing. One lasts until the next
+  /// call.
+  [[nodiscard]] std::string refresh();
 
   [[nodiscard]] const plan::Plan& plan() const { return *plan_; }
   /// It changes when any of the files does.
   [[nodiscard]] const std::string& version() const { return version_; }
 
  private:
+  void load();
   [[nodiscard]] std::string version_now() const;
 
   std::string path_;
   bool is_sample_;
   std::optional<plan::Plan> plan_;
+  Names files_;
   std::string version_;
 };
 

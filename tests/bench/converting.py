@@ -77,7 +77,9 @@ def jobs() -> Iterator[Job]:
     sql = f"COPY (FROM {workers}) TO 'theirs' (FORMAT json)"
     yield Job("CSV to JSON Lines", [*convert, "jsonl"], sql, json_row)
     line = ", ".join(way for _, way in FIXED.values())
-    sql = f"COPY (SELECT concat({line}) FROM {workers}) TO 'theirs' (HEADER 0, QUOTE '')"
+    sql = (
+        f"COPY (SELECT concat({line}) FROM {workers}) TO 'theirs' (HEADER 0, QUOTE '')"
+    )
     yield Job("CSV to fixed width", [*convert, "fixed.toml"], sql)
 
     starts = [2 + sum(list(PAYROLL.values())[:i]) for i in range(len(PAYROLL))]
@@ -150,7 +152,11 @@ def watch_delays(flatproof: Path, folder: Path, runs: int) -> list[float]:
         arguments = ["watch", "workers.toml", str(inbox), f"--ledger={place}/ledger"]
         pipe = subprocess.PIPE
         with subprocess.Popen(
-            [flatproof, *arguments], cwd=folder, stdout=pipe, stderr=pipe, bufsize=1 << 20
+            [flatproof, *arguments],
+            cwd=folder,
+            stdout=pipe,
+            stderr=pipe,
+            bufsize=1 << 20,
         ) as watcher:
             assert watcher.stdout and watcher.stderr
             watcher.stderr.readline()
@@ -174,4 +180,6 @@ def print_table(flatproof: Path, duckdb: Path, folder: Path, runs: int) -> None:
         print(table_row(flatproof, duckdb, job, folder, runs), flush=True)
     delays = [delay * 1000 for delay in watch_delays(flatproof, folder, runs)]
     middle = statistics.median(delays)
-    print(f"\n`watch`: a first batch after {middle:.0f} ms, at most {max(delays):.0f}\n")
+    print(
+        f"\n`watch`: a first batch after {middle:.0f} ms, at most {max(delays):.0f}\n"
+    )

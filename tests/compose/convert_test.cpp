@@ -76,11 +76,14 @@ TEST_CASE("a flat list becomes a NACHA file, with its batches, totals and paddin
   const Sandbox sandbox;
   write_file("credits.toml", R"(version = 1
     format = "delimited"
-    table = [{ name = "entry", columns = ["company_name", "batch_number", "rdfi", "account", "amount", "name", "trace_sequence"] }])");
+    table = [{ name = "entry", columns = ["company_name", "rdfi", "account", "amount", "name", "trace_sequence"] }])");
   write_file("credits.csv",
-             "ACME,1,02100002,123,10.50,Ada,1\nACME,1,02100002,456,7,Grace,2\nZENITH,2,02100002,"
+             "ACME,02100002,123,10.50,Ada,1\nACME,02100002,456,7,Grace,2\nZENITH,02100002,"
              "789,1,Emmy,3\n");
-  Names command{"convert", "credits.toml", "credits.csv", "--to", "nacha", "--output", "ach"};
+  write_file("bank.toml",
+             "version = 1\nextends = 'nacha'\n[[table]]\nname = 'batch_header'\ncolumns = [{ name "
+             "= 'batch_number', equals = 'sequence()' }]");
+  Names command{"convert", "credits.toml", "credits.csv", "--to", "bank.toml", "--output", "ach"};
   for (const char* setting :
        {"priority=1", "destination=021000021", "origin=123456789", "creation_date=2025-01-31",
         "file_id_modifier=A", "batch_header.service_class=220", "company_id=1234567890", "sec=PPD",
@@ -96,7 +99,7 @@ TEST_CASE("a flat list becomes a NACHA file, with its batches, totals and paddin
   CHECK(kinds == "1566856899");
   CHECK(run({"convert", "nacha", "ach", "--to", "csv", "--table", "file_control", "--columns",
              "batch_count,entry_hash,credits"})
-            .out == "batch_count,entry_hash,credits\n000002,0006300006,18.50\n");
+            .out == "table,batch_count,entry_hash,credits\nfile_control,000002,0006300006,18.50\n");
 }
 
 TEST_CASE("a large file is written the same on any threads, with a total in its header") {

@@ -322,8 +322,12 @@ TEST_CASE("an extract that changes is read again, and a folder that goes stops t
   write_file("m.csv", "n,name\n0,zero\n");
   Background watcher(watch({}, "mapped.toml"));
   REQUIRE(says("Watching in"));
-  write_file("m.csv", "n,name\n0,nought\n");
+  std::ofstream extract("m.csv");
+  extract << "n,name\n1,one\n" << std::flush;
   write_file("in/a.csv", numbers(0, 1));
+  CHECK(says("m.csv is being written; trying again"));
+  extract << "0,nought\n";
+  extract.close();
   CHECK(prints("a.csv 1: 0"));
   CHECK(brief(read_file("out"), "name") == "a.csv 1: nought");
   fs::remove_all("in");
