@@ -74,7 +74,7 @@ flatproof_library(cli/delivery PUBLIC flatproof_cli flatproof_mock)
 foreach(name wsdl analyze deliver mock fuzz cli delivery)
   target_compile_options(flatproof_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-target_compile_definitions(flatproof_cli PRIVATE FLATPROOF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(flatproof_reports PUBLIC FLATPROOF_VERSION="${PROJECT_VERSION}")
 
 include(cmake/builtin_layouts.cmake)
 embed_layouts(flatproof_spec aba bai2 cnab240 cpa005 efw2 irs1099 nacha)

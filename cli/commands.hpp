@@ -18,11 +18,13 @@ struct Console {
 
 /// What the commands that run the engine have in common.
 struct Job {
+  std::string command;
   std::string spec;
   std::vector<std::string> files;
   std::string output;
   std::string format = "text";
   std::string fail_on = "error";
+  bool shows_values = false;
   unsigned threads = 0;
   std::uint64_t max_findings = reports::Style().max_findings;
 };

@@ -59,44 +59,61 @@ class Descriptor : public reports::Output {
   std::string buffer_;
 };
 
-/// Written under another name and then renamed; but a device or a pipe is written in place.
+/// A descriptor that is closed with this.
 class File : public Descriptor {
  public:
-  File(int descriptor, std::string name, std::string temporary, std::string target)
-      : Descriptor(descriptor, std::move(name)),
-        temporary_(std::move(temporary)),
-        target_(std::move(target)) {}
-
-  ~File() override {
-    close(descriptor());
-    if (!temporary_.empty()) unlink(temporary_.c_str());
-  }
+  using Descriptor::Descriptor;
+  ~File() override { close(descriptor()); }
   File(const File&) = delete;
   File& operator=(const File&) = delete;
 
+ protected:
+  /// It leads to the file even if that has no name.
+  [[nodiscard]] std::string own_path() const {
+    return fmt::format("/proc/self/fd/{}", descriptor());
+  }
+};
+
+/// Takes its target's place at `commit`. Until then it has no name, so that not even a kill leaves
+/// it behind; or, where the file system cannot do that, a hidden one.
+class Replacement : public File {
+ public:
+  Replacement(int descriptor, std::string name, std::string temporary, bool has_name,
+              std::string target)
+      : File(descriptor, std::move(name)),
+        temporary_(std::move(temporary)),
+        has_name_(has_name),
+        target_(std::move(target)) {}
+  ~Replacement() override {
+    if (has_name_) unlink(temporary_.c_str());
+  }
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+
   void commit() override {
     Descriptor::commit();
-    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(name());
-    temporary_.clear();
+    if (!has_name_ &&
+        linkat(AT_FDCWD, own_path().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      fail(name());
+    has_name_ = std::rename(temporary_.c_str(), target_.c_str()) != 0;
+    if (has_name_) fail(name());
   }
 
   std::string draft() override {
     Descriptor::commit();
-    return temporary_;
+    return own_path();
   }
 
  private:
   std::string temporary_;
+  bool has_name_;
   std::string target_;
 };
 
-class Spool : public Descriptor {
+class Spool : public File {
  public:
   Spool(int descriptor, reports::Output& destination)
-      : Descriptor(descriptor, "a temporary file"), destination_(destination) {}
-  ~Spool() override { close(descriptor()); }
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
+      : File(descriptor, "a temporary file"), destination_(destination) {}
 
   void commit() override {
     for_each_piece(*read::open_file(Spool::draft()),
@@ -106,7 +123,7 @@ class Spool : public Descriptor {
 
   std::string draft() override {
     Descriptor::commit();
-    return fmt::format("/proc/self/fd/{}", descriptor());
+    return own_path();
   }
 
  private:
@@ -130,6 +147,12 @@ void refuse_overwriting_input(const Job& job, Names inputs) {
 
 std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name) {
   return std::make_unique<Descriptor>(descriptor, std::move(name));
+}
+
+std::unique_ptr<reports::Output> open_to_append(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail(path);
+  return std::make_unique<File>(descriptor, path);
 }
 
 std::unique_ptr<reports::Output> open_spool(reports::Output& destination) {
@@ -166,7 +189,7 @@ std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs
   if (exists && !S_ISREG(existing.st_mode)) {
     const int descriptor = open(job.output.c_str(), O_WRONLY);
     if (descriptor < 0) fail(job.output);
-    return std::make_unique<File>(descriptor, job.output, "", "");
+    return std::make_unique<File>(descriptor, job.output);
   }
   refuse_overwriting_input(job, inputs);
 
@@ -174,10 +197,13 @@ std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs
   const fs::path target = exists ? fs::canonical(job.output) : fs::path(job.output);
   const fs::path temporary =
       target.parent_path() / fmt::format(".{}.{}.part", target.filename().string(), getpid());
-  const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL,
-                              exists ? existing.st_mode & 0777U : 0666U);
+  const mode_t mode = exists ? existing.st_mode & 0777U : 0666U;
+  int descriptor =
+      open(fs::absolute(target).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  const bool has_name = descriptor < 0;
+  if (has_name) descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) fail(job.output);
-  return std::make_unique<File>(descriptor, job.output, temporary.string(), target.string());
+  return std::make_unique<Replacement>(descriptor, job.output, temporary, has_name, target);
 }
 
 }  // namespace flatproof::cli

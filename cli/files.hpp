@@ -10,6 +10,8 @@ namespace flatproof::cli {
 /// Buffered output to a descriptor that is open already. `commit` flushes it.
 [[nodiscard]] std::unique_ptr<reports::Output> open_descriptor(int descriptor, std::string name);
 
+[[nodiscard]] std::unique_ptr<reports::Output> open_to_append(const std::string& path);
+
 /// Holds all that is written in a private file with no name, and passes it on only at `commit`.
 [[nodiscard]] std::unique_ptr<reports::Output> open_spool(reports::Output& destination);
 

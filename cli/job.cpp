@@ -7,8 +7,19 @@
 
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
+#include "reports/verdict.hpp"
 
 namespace flatproof::cli {
+namespace {
+
+std::optional<Severity> least_failing(const Job& job) {
+  for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
+    if (job.fail_on == name_of(severity)) return severity;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 void for_each_load(const Job& job, const spec::Spec& spec,
                    const std::function<void(std::span<engine::Input>)>& visit) {
@@ -56,8 +67,17 @@ void read_again(const Job& job, const plan::Plan& plan, const engine::Verdicts& 
 }
 
 std::unique_ptr<reports::Report> make_report(const Job& job, reports::Output& output) {
-  const reports::Style style{.colour = wants_colour(output), .max_findings = job.max_findings};
-  return job.format == "json" ? json_report(output, style) : text_report(output, style);
+  const reports::Style style{wants_colour(output), job.max_findings,
+                             job.shows_values ? Reveal::values : Reveal::shapes, least_failing(job),
+                             job.command};
+  if (job.format == "json") return json_report(output, style);
+  if (job.format == "csv") return csv_report(output, style);
+  if (job.format == "junit") return junit_report(output, style);
+  if (job.format == "sarif") return sarif_report(output, style);
+  if (job.format != "github") return text_report(output, style);
+  const std::string step_summary(environment("GITHUB_STEP_SUMMARY"));
+  return github_report(output, step_summary.empty() ? nullptr : open_to_append(step_summary),
+                       style);
 }
 
 Reporting::Reporting(const Job& job, const Names& inputs, const Console& console)
@@ -73,9 +93,7 @@ Exit Reporting::finish(const Summary& summary) {
 }
 
 Exit exit_for(const Job& job, const Summary& summary) {
-  std::uint64_t failing = summary.errors + (job.fail_on == "warning" ? summary.warnings : 0);
-  if (job.fail_on == "note") failing = summary.findings();
-  return failing > 0 && job.fail_on != "never" ? Exit::findings : Exit::passed;
+  return reports::fails(summary, least_failing(job)) ? Exit::findings : Exit::passed;
 }
 
 std::string_view environment(const char* name) {

@@ -44,7 +44,10 @@ class Commands {
     return all;
   }
 
-  Exit run_chosen() { return actions_.at(app_.get_subcommands()[0]->get_name())(); }
+  Exit run_chosen() {
+    job_.command = app_.get_subcommands()[0]->get_name();
+    return actions_.at(job_.command)();
+  }
 
  private:
   void start(const char* name, const char* job, const char* example, std::function<Exit()> action) {
@@ -95,7 +98,10 @@ class Commands {
   }
 
   void add_format() {
-    choice("--format", job_.format, "The report's form (default: text)", {"text", "json"});
+    choice("--format", job_.format, "The report's form (default: text)",
+           {"text", "json", "csv", "junit", "sarif", "github"});
+    command_->add_flag("--show-values", job_.shows_values,
+                       "In junit, sarif and github, show values and not only their shapes");
   }
 
   void add_report_options() {
@@ -208,9 +214,7 @@ class Commands {
     choice("--line-end", convert_.line_end,
            "Of LAYOUT's rows (default: lf, or a file's own in its own layout)",
            {"lf", "crlf", "none"});
-    choice("--format", job_.format, "The form of the findings, on standard error (default: text)",
-           {"text", "json"});
-    add_findings_options();
+    add_report_options();
   }
 
   void add_destination() {
@@ -286,7 +290,7 @@ class Commands {
           [this] { return delivery_().history(job_, send_.ledger, console_); });
     option("KEY", job_.files, "Only these records");
     option("--ledger", send_.ledger, "As given to send or watch", "FILE")->required();
-    add_format();
+    choice("--format", job_.format, "The list's form (default: text)", {"text", "json"});
     add_output();
   }
 

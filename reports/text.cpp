@@ -1,13 +1,12 @@
-#include "value/text.hpp"
 
 #include <algorithm>
-#include <map>
 #include <span>
 
 #include <fmt/format.h>
 
 #include "reports/diagnostic.hpp"
-#include "reports/report.hpp"
+#include "reports/grouped.hpp"
+#include "reports/verdict.hpp"
 #include "value/phrase.hpp"
 
 namespace flatproof::reports {
@@ -32,32 +31,20 @@ Ink ink_of(Severity severity) {
   return severity == Severity::error ? Ink::red : Ink::yellow;
 }
 
-class TextReport : public Report {
+class TextReport : public GroupedReport {
  public:
-  TextReport(Output& output, const Style& style) : output_(output), style_(style) {}
+  TextReport(Output& output, const Style& style)
+      : GroupedReport(style, kShownInFull + kShownByLine, SIZE_MAX), output_(output) {}
 
   [[nodiscard]] bool wants_excerpts() const override { return true; }
 
-  bool add(const Finding& finding) override {
-    if (taken_ == style_.max_findings) return false;
-    ++taken_;
-    const auto [entry, added] = group_of_kind_.try_emplace(finding.kind, groups_.size());
-    if (added) groups_.emplace_back();
-    std::vector<Finding>& group = groups_[entry->second];
-    group.push_back(finding);
-    if (group.size() > kShownInFull) group.back().excerpt.reset();
-    return group.size() < kShownInFull + kShownByLine;
-  }
-
   void finish(const Summary& summary) override {
-    for (const auto& group : groups_) {
-      write_group(group, summary.by_kind[group[0].kind]);
-    }
-    if (taken_ == style_.max_findings && summary.findings() > taken_) {
-      output_.write(fmt::format(
-          "--max-findings cut the list at {}; the counts below are complete\n", taken_));
-    }
-    write_verdict(summary);
+    for (const Group& group : groups()) write_group(group, summary.by_kind[group[0].kind]);
+    if (is_cut(summary))
+      output_.write(
+          fmt::format("--max-findings cut the list at {}; the counts below are complete\n",
+                      style().max_findings));
+    output_.write(verdict_of(summary, style().colour));
   }
 
  private:
@@ -68,7 +55,7 @@ class TextReport : public Report {
     const bool one_help = std::ranges::all_of(
         full, [&](auto& each) { return each.wording.help.text(Reveal::values) == help; });
 
-    Diagnostic diagnostic(style_.colour, std::ranges::max(full, {}, &Finding::line).line);
+    Diagnostic diagnostic(style().colour, std::ranges::max(full, {}, &Finding::line).line);
     diagnostic.headline(ink_of(first.severity),
                         fmt::format("{}[{}]", name_of(first.severity), first.code),
                         first.wording.message.text(Reveal::values));
@@ -116,44 +103,8 @@ class TextReport : public Report {
                        fmt::join(places, ", "));
   }
 
-  void write_map(const MapCount& map) {
-    std::string text = fmt::format("Map {}: {}, {} unmapped", printable(map.name),
-                                   counted(map.size, "key"), with_commas(map.unmapped));
-    if (map.near_misses > 0)
-      text += fmt::format(", {} only for leading zeros, letter case or spaces",
-                          with_commas(map.near_misses));
-    output_.write(text + "\n");
-  }
-
-  void write_verdict(const Summary& summary) {
-    for (const MapCount& map : summary.maps) write_map(map);
-    Names problems;
-    if (summary.errors > 0) problems.push_back(counted(summary.errors, "error"));
-    if (summary.warnings > 0) problems.push_back(counted(summary.warnings, "warning"));
-    if (summary.notes > 0) problems.push_back(counted(summary.notes, "note"));
-    if (problems.empty()) problems.emplace_back("no findings");
-    if (!summary.closing.empty())
-      return output_.write(fmt::format("{} {}\n", listed(problems, "and"), summary.closing));
-    std::string where = counted(summary.rows, "row");
-    if (summary.files > 1) where += " of " + counted(summary.files, "file");
-    if (summary.files_held > 0 && summary.records > 0) {
-      output_.write("An error in a file as a whole makes all of its records wait.\n");
-    }
-    std::string records = fmt::format("{} ready, {} waiting", counted(summary.ready(), "record"),
-                                      with_commas(summary.waiting));
-    if (summary.skipped_records > 0)
-      records += fmt::format(", {} skipped", with_commas(summary.skipped_records));
-    output_.write(
-        fmt::format("{} in {}: {}\n", listed(problems, "and"), where,
-                    painted(records, summary.errors > 0 ? Ink::red : Ink::green, style_.colour)));
-  }
-
   Output& output_;
-  Style style_;
   SpecLines spec_lines_;
-  std::uint64_t taken_ = 0;
-  std::vector<std::vector<Finding>> groups_;  // in the order of their first findings
-  std::map<std::size_t, std::size_t> group_of_kind_;
 };
 
 }  // namespace

@@ -43,8 +43,8 @@ class Claims {
   Variable variable(const std::string& name, Language universe);
   /// Has every atom about a variable stand for a claim about others, which `meaning` gives.
   using Definition = std::function<Claim(const Term& atom)>;
-  void define(Variable variable, Definition meaning) {
-    definitions_.try_emplace(variable, std::move(meaning));
+  void define(Variable variable, const Definition& meaning) {
+    definitions_.try_emplace(variable, meaning);
   }
 
   [[nodiscard]] Language universe(Variable variable) const { return variables_[variable].universe; }

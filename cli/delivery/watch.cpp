@@ -20,7 +20,7 @@ using deliver::kSecond;
 using State = Arrival::State;
 
 std::optional<std::int64_t> read_start_time(const std::string& text) {
-  constexpr std::int64_t kLongest = 200 * 365 * kSecondsPerDay;  // which nanoseconds can hold
+  constexpr std::int64_t kLongest = kSecondsPerDay * 365 * 200;  // which nanoseconds can hold
   if (text.empty()) return std::nullopt;
   if (to_lower(text) == "all") return -kLongest * kSecond;
   std::optional<Moment> moment = DateFormat().parse(text);
@@ -36,6 +36,11 @@ std::optional<std::int64_t> read_start_time(const std::string& text) {
         "give 2025-01-31 or 2025-01-31T09:30 (UTC unless it has a zone), 90m, 12h, 7d or all");
   constexpr std::array<std::int64_t, 4> kSeconds{1, 60, 3600, kSecondsPerDay};
   return deliver::nanoseconds_now() - std::min(count * kSeconds[index], kLongest) * kSecond;
+}
+
+std::string extension_of(const std::string& format) {
+  if (format == "junit") return "xml";
+  return format == "text" || format == "github" ? "txt" : format;
 }
 
 /// Which records are ready.
@@ -171,7 +176,8 @@ class Watcher {
     arrival.identity =
         deliver::digest(fmt::format("{} {} {}", file.path, file.stamp.modified, arrival.content));
     if (const std::optional<Arrival> same = arrivals_.like(arrival)) {
-      if (same->path != file.path && is_finished(*same))
+      if (is_finished(*same) &&
+          (same->path != file.path || same->stamp.inode != file.stamp.inode || file.was_announced))
         notice(fmt::format("{} has been dealt with already, as {}", file.path, same->path));
       arrival = *same;
       arrival.path = file.path;
@@ -201,7 +207,7 @@ class Watcher {
     if (!options_.reports.empty())
       job.output = fs::path(options_.reports) /
                    fmt::format("{:.200}.{:.8}.{}", fs::path(arrival.path).filename().string(),
-                               arrival.identity, job.format == "text" ? "txt" : job.format);
+                               arrival.identity, extension_of(job.format));
     return job;
   }
 

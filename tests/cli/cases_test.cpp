@@ -59,6 +59,7 @@ void check_independent_of_chunks(const std::vector<std::string>& arguments) {
 
 std::string replay(const fs::path& path) {
   const Sandbox sandbox;
+  unsetenv("GITHUB_STEP_SUMMARY");
   for (const char* folder : {"layouts", "rules", "fixtures"})
     fs::create_directory_symlink(root() / folder, folder);
   std::string transcript;

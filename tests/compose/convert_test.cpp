@@ -1,3 +1,8 @@
+#include <sys/stat.h>
+
+#include <csignal>
+#include <fstream>
+
 #include <absl/strings/str_replace.h>
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
@@ -129,6 +134,18 @@ TEST_CASE("a large file is written the same on any threads, with a total in its 
   CHECK_THAT(run({"convert", "out.toml", "written", "--to", "csv", "--table", "head"}).out,
              Contains("HEAD,75000.00"));
   CHECK_THAT(run({"check", "out.toml", "written"}).out, Contains("60,000 records ready"));
+}
+
+TEST_CASE("a conversion that is killed leaves nothing behind") {
+  const Sandbox sandbox;
+  fs::create_directory("folder");
+  REQUIRE(mkfifo("pipe", 0600) == 0);
+  Background conversion({"convert", root() / "layouts/workers.toml", "pipe", "--to", "csv",
+                         "--output", "folder/new"});
+  // The output is opened first, and this waits for the input to be.
+  const std::ofstream input("pipe");
+  CHECK(conversion.wait({}) == -SIGKILL);
+  CHECK(fs::is_empty("folder"));
 }
 
 TEST_CASE("a failed conversion leaves no file behind, and the old one as it was") {

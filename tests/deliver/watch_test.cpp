@@ -99,7 +99,7 @@ TEST_CASE("ready rows go out in batches, once, and findings go to standard error
 
   const Outcome again = once();
   CHECK(again.status == 0);
-  CHECK(again.out + again.err == "");
+  CHECK((again.out + again.err).empty());
   CHECK(run({"history", "--ledger", "ledger"}).out ==
         "in/a.csv: done, 3 records handed on\n1 file\n");
 }
