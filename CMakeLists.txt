@@ -79,6 +79,11 @@ target_compile_definitions(flatproof_reports PUBLIC FLATPROOF_VERSION="${PROJECT
 include(cmake/builtin_layouts.cmake)
 embed_layouts(flatproof_spec aba bai2 cnab240 cpa005 efw2 irs1099 nacha)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page.css)
+file(READ reports/page.css page_style)
+configure_file(reports/page_style.cpp.in generated/page_style.cpp @ONLY)
+target_sources(flatproof_reports PRIVATE ${PROJECT_BINARY_DIR}/generated/page_style.cpp)
+
 add_executable(flatproof cli/main.cpp)
 target_link_libraries(flatproof PRIVATE flatproof_cli)
 add_executable(flatproof-deliver cli/delivery/main.cpp)

@@ -67,11 +67,14 @@ void read_again(const Job& job, const plan::Plan& plan, const engine::Verdicts& 
 }
 
 std::unique_ptr<reports::Report> make_report(const Job& job, reports::Output& output) {
-  const reports::Style style{wants_colour(output), job.max_findings,
-                             job.shows_values ? Reveal::values : Reveal::shapes, least_failing(job),
-                             job.command};
+  Names inputs = job.files;
+  if (!job.spec.empty()) inputs.insert(inputs.begin(), job.spec);
+  const reports::Style style{
+      wants_colour(output), job.max_findings, job.shows_values ? Reveal::values : Reveal::shapes,
+      least_failing(job),   job.command,      inputs};
   if (job.format == "json") return json_report(output, style);
   if (job.format == "csv") return csv_report(output, style);
+  if (job.format == "html") return html_report(output, style);
   if (job.format == "junit") return junit_report(output, style);
   if (job.format == "sarif") return sarif_report(output, style);
   if (job.format != "github") return text_report(output, style);

@@ -99,7 +99,7 @@ class Commands {
 
   void add_format() {
     choice("--format", job_.format, "The report's form (default: text)",
-           {"text", "json", "csv", "junit", "sarif", "github"});
+           {"text", "json", "csv", "junit", "sarif", "github", "html"});
     command_->add_flag("--show-values", job_.shows_values,
                        "In junit, sarif and github, show values and not only their shapes");
   }

@@ -17,6 +17,7 @@ struct Style {
   Reveal reveal = Reveal::shapes;
   std::optional<Severity> failing = Severity::error;  // the least that fails the run
   std::string command{};                              // such as "check"
+  Names inputs{};                                     // as the command line has them
 };
 
 /// A view of the findings of one run.
@@ -45,5 +46,8 @@ class Report : public FindingSink {
 [[nodiscard]] std::unique_ptr<Report> github_report(Output& output,
                                                     std::unique_ptr<Output> step_summary,
                                                     const Style& style);
+
+/// One page that needs nothing else, not even a script.
+[[nodiscard]] std::unique_ptr<Report> html_report(Output& output, const Style& style);
 
 }  // namespace flatproof::reports

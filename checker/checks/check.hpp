@@ -82,6 +82,12 @@ class Test {
   /// Called only for a failure that a report will show.
   [[nodiscard]] virtual Wording describe(const Scope& row) const = 0;
 
+  /// Of a control total, right or wrong: what the row states and what the file gives.
+  [[nodiscard]] virtual std::optional<std::pair<Message, Message>> figures(
+      const Scope& /*row*/) const {
+    return std::nullopt;
+  }
+
   /// Lets the engine say once what it would otherwise say of every row.
   [[nodiscard]] virtual std::optional<Habit> find_habit(const Sample& /*sample*/) const {
     return std::nullopt;

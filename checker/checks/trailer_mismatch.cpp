@@ -20,21 +20,31 @@ class ControlTotal : public Equality {
   explicit ControlTotal(const Binding& binding)
       : Equality(binding), spec_(binding.spec), table_(binding.spec.table(binding.table).name) {}
 
-  [[nodiscard]] Wording describe(const Scope& row) const override {
+  [[nodiscard]] std::optional<std::pair<Message, Message>> figures(
+      const Scope& row) const override {
     spec::Scratch scratch;
     const spec::Value said = evaluate(stated(), row, scratch);
     const spec::Value found = evaluate(expected(), row, scratch);
-    if (!said.known() || !found.known() || stated().type != spec::Type::number) {
-      return Equality::describe(row);
-    }
+    if (!said.known() || !found.known() || stated().type != spec::Type::number) return std::nullopt;
 
     // A right trailer would show the computed total too, so that is no secret unless it is one
     // row's.
     const spec::Aggregate* only = expected().aggregate.get();
     const bool is_one_amount =
         expected().sensitive && only != nullptr && !row.lines_adding(*only, found.number()).empty();
-    const Message says = figure(said.number(), stated().sensitive);
-    const Message has = figure(found.number(), stated().sensitive || is_one_amount);
+    return std::pair(figure(said.number(), stated().sensitive),
+                     figure(found.number(), stated().sensitive || is_one_amount));
+  }
+
+  [[nodiscard]] Wording describe(const Scope& row) const override {
+    const auto shown = figures(row);
+    if (!shown) return Equality::describe(row);
+    const auto& [says, has] = *shown;
+
+    spec::Scratch scratch;
+    const spec::Value said = evaluate(stated(), row, scratch);
+    const spec::Value found = evaluate(expected(), row, scratch);
+    const spec::Aggregate* only = expected().aggregate.get();
     const Decimal excess = said.number() - found.number();
     if (only != nullptr && only->over == spec::Aggregate::Over::table && !only->value &&
         !only->where) {

@@ -163,7 +163,12 @@ void Groups::close(std::uint32_t extent) {
     const plan::Rule& rule = file_.plan.rules[pending.rule];
     const ClosedRow row(RowView(pending.kept ? *pending.kept : work_->typed, pending.row),
                         file_.layout_plan().extents[extent], open);
-    if (!fails(rule, row, scratch_)) continue;
+    const bool is_wrong = fails(rule, row, scratch_);
+    if (recorder_.wants_excerpts() &&
+        file_.layout_plan().extents[extent].group == spec::Structure::kFile &&
+        row.role() == Role::control)
+      recorder_.list_total(rule, row, is_wrong);
+    if (!is_wrong) continue;
     doubt_sums_of(rule);
     recorder_.report(pending.rule, pending.record, [&](Finding& finding) {
       Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);

@@ -142,7 +142,35 @@ void Locator::at_bytes(Finding& finding, ByteRange range) const {
   if (!with_excerpt_) return;
   range.end = std::clamp(range.end, range.begin, line.end);
   finding.excerpt = {masked({line.begin, range.begin}), masked(range),
-                     masked({range.end, line.end})};
+                     masked({range.end, line.end}), columns_near(range, line)};
+}
+
+std::vector<Excerpt::Column> Locator::columns_near(ByteRange mark, ByteRange line) const {
+  constexpr std::ptrdiff_t kReach = 24;
+  if (!outer_.has_table()) return {};
+  const spec::Table& table = outer_.table();
+  std::vector<std::pair<ByteRange, ColumnId>> all;
+  for (const ColumnId id : table.in_order_of_position()) {
+    const ByteRange bytes = bytes_of_column(id);
+    if (bytes.begin >= line.begin && bytes.begin <= line.end) all.emplace_back(bytes, id);
+    // Dealing the fields out again for each of very many columns would take too long.
+    if (table.is_regrouped() && std::ssize(all) > 4 * kReach) break;
+  }
+  std::ranges::stable_sort(all, {}, [](const auto& each) { return each.first.begin; });
+
+  const auto marked = std::ranges::partition_point(
+      all, [&](const auto& each) { return each.first.end < mark.begin; });
+  const auto characters_to = [&](std::size_t byte) {
+    return count_characters(text_.substr(line.begin, std::min(byte, line.end) - line.begin));
+  };
+  std::vector<Excerpt::Column> near;
+  for (auto each = marked - std::min(kReach, marked - all.begin());
+       each != all.end() && each - marked < kReach; ++each) {
+    const std::size_t begin = characters_to(each->first.begin);
+    if (near.empty() || begin >= near.back().end)
+      near.push_back({table.columns[each->second].name, begin, characters_to(each->first.end)});
+  }
+  return near;
 }
 
 void Locator::at_row(Finding& finding) const {

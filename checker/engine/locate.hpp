@@ -32,6 +32,7 @@ class Locator {
   [[nodiscard]] ByteRange bytes_of(FieldRun run) const;
   [[nodiscard]] ByteRange bytes_in_segment(ColumnId id) const;
   [[nodiscard]] std::vector<ByteRange> secret_ranges() const;
+  [[nodiscard]] std::vector<Excerpt::Column> columns_near(ByteRange mark, ByteRange line) const;
   [[nodiscard]] Datum masked(ByteRange range) const;
 
   RowView row_;

@@ -68,6 +68,25 @@ void Recorder::count_miss(std::uint32_t derivation, const spec::Scope& row, Reco
   if (record && missed.missing == spec::Derivation::Missing::skip) mark(verdicts_.skips, *record);
 }
 
+void Recorder::list_total(const plan::Rule& rule, const RowView& row, bool is_wrong) {
+  constexpr std::size_t kMostListed = 200;
+  if (!rule.source->expected) return;
+  if (summary_.listings.empty())
+    summary_.listings.push_back(
+        {"Control totals", {"Place", "Figure", "Stated", "Computed", "Outcome"}});
+  Listing& totals = summary_.listings[0];
+  if (totals.rows.size() == kMostListed) {
+    ++totals.omitted;
+    return;
+  }
+  const auto figures = rule.test->figures(row);
+  const char* outcome = figures ? "agrees" : "not compared";
+  totals.rows.push_back(
+      {fmt::format("{}:{}", row.file().name, row.typed().batch.line(row.row())),
+       row.table().name + "." + rule.label, figures ? figures->first.text(Reveal::values) : "",
+       figures ? figures->second.text(Reveal::values) : "", is_wrong ? "differs" : outcome});
+}
+
 void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
   ++summary_.files;
   summary_.rows += rows;

@@ -41,6 +41,9 @@ class Recorder {
   /// Counts a row whose key a map lacks, and skips its record if the map says so.
   void count_miss(std::uint32_t derivation, const spec::Scope& row, RecordId record);
 
+  /// Notes a control total of a whole file, for the reports that list them.
+  void list_total(const plan::Rule& rule, const RowView& row, bool is_wrong);
+
   void count_file(std::uint64_t rows, std::uint64_t skipped);
 
   /// Ends a load: a file, with any files of its child rows.

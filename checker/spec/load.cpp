@@ -68,6 +68,15 @@ void note_sensitive_layouts(Spec& spec) {
   }
 }
 
+/// What a document says once all tables and columns are known.
+void add_checks(Spec& spec, const Node& document, const Mistakes& mistakes) {
+  note_files(spec, document);
+  for (const Node& rule : document.list_at("rule")) mistakes.attempt([&] { add_rule(spec, rule); });
+  for (const Node& allow : document.list_at("allow"))
+    mistakes.attempt([&] { add_allowance(spec, allow); });
+  if (const Node* reader = document.find("reader")) spec.reader = *reader;
+}
+
 }  // namespace
 
 Spec load(const std::string& path, const Loading& loading) {
@@ -115,14 +124,7 @@ Spec load(const std::string& path, const Loading& loading) {
   assign_roles(draft, record ? &*record : nullptr);
 
   for (TableId id = 0; id < spec.tables.size(); ++id) add_table_rules(draft, id);
-  for (const Node& document : draft.documents) {
-    note_files(spec, document);
-    for (const Node& rule : document.list_at("rule"))
-      mistakes.attempt([&] { add_rule(spec, rule); });
-    for (const Node& allow : document.list_at("allow"))
-      mistakes.attempt([&] { add_allowance(spec, allow); });
-    if (const Node* reader = document.find("reader")) spec.reader = *reader;
-  }
+  for (const Node& document : draft.documents) add_checks(spec, document, mistakes);
   if (workday && workday->find("wsdl") != nullptr)
     spec.files.push_back(workday->get("wsdl").path());
   return std::move(spec);

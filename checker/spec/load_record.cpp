@@ -91,14 +91,13 @@ void make_nested_records(const Spec& spec, Structure& structure, TableId root) {
 
 }  // namespace
 
-void share_columns(Spec& spec, const Node& node, const Node* workday) {
-  Record& record = *spec.record;
-  Table& root = spec.tables[record.root];
+void share_columns(Spec& spec, const Node& record, const Node* workday) {
+  Table& root = spec.tables[spec.record->root];
   if (root.origin != Origin::grouped) return;
   const Table& lines = spec.table(root.host);
 
   std::vector<ColumnId> wanted;
-  if (!node.list_at("columns").empty()) wanted = lines.columns_named(node.get("columns"));
+  if (!record.list_at("columns").empty()) wanted = lines.columns_named(record.get("columns"));
   for (const Derivation& derivation : spec.derivations) {
     if (derivation.is_of_record) wanted.push_back(derivation.columns[0]);
   }
@@ -114,11 +113,12 @@ void share_columns(Spec& spec, const Node& node, const Node* workday) {
     }
   }
 
-  const auto is_key = [&](ColumnId id) { return std::ranges::count(record.key, id) > 0; };
-  record.shared = spec.fields_behind(root.host, wanted);
-  std::erase_if(record.shared, is_key);
+  const auto is_key = [&](ColumnId id) { return std::ranges::count(spec.record->key, id) > 0; };
+  std::vector<ColumnId>& shared = spec.record->shared;
+  shared = spec.fields_behind(root.host, wanted);
+  std::erase_if(shared, is_key);
   const auto is_absent = [&](ColumnId id) {
-    return !is_key(id) && std::ranges::count(record.shared, id) == 0;
+    return !is_key(id) && std::ranges::count(shared, id) == 0;
   };
   for (ColumnId id = 0; id < root.columns.size(); ++id) root.columns[id].absent = is_absent(id);
   root.by_name = lines.by_name;

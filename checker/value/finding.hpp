@@ -10,6 +10,7 @@
 
 #include "value/datum.hpp"
 #include "value/error.hpp"
+#include "value/phrase.hpp"
 
 namespace flatproof {
 
@@ -38,6 +39,14 @@ struct Excerpt {
   Datum before;
   Datum marked;
   Datum after;
+
+  /// Where the layout takes a column to be, in characters of the line from 0.
+  struct Column {
+    std::string name;
+    std::size_t begin;
+    std::size_t end;
+  };
+  std::vector<Column> columns{};  // from left to right; of a wide row, those near the mark
 };
 
 /// One problem in the data. Numbers count from 1; 0 or an empty name means that it does not apply.
@@ -71,6 +80,15 @@ struct MapCount {
   std::uint64_t near_misses = 0;  // of those: leading zeros, letter case or spaces explain them
 };
 
+/// A table for a reader's eyes, with values that have been masked.
+struct Listing {
+  std::string title;
+  Names headings;
+  std::vector<Names> rows{};
+  std::uint64_t omitted = 0;
+  bool is_appendix = false;  // it comes after the findings
+};
+
 /// Complete counts, whatever a report chose to list.
 struct Summary {
   std::uint64_t files = 0;
@@ -86,6 +104,7 @@ struct Summary {
   std::map<std::string_view, std::uint64_t> by_code;
   std::vector<std::uint64_t> by_kind;
   std::vector<MapCount> maps;
+  std::vector<Listing> listings;
 
   /// What a command other than `check` adds: figures by their JSON names, and the words that end
   /// its text report.

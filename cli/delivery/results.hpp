@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "deliver/sender.hpp"
@@ -10,8 +11,12 @@ namespace flatproof::cli {
 /// Passes findings on with their category, and writes `--results`: one row for each record.
 class Results : public FindingSink {
  public:
-  /// `file` is null if no rows are wanted.
-  Results(FindingSink& report, reports::Output* file);
+  /// `file` may be null. With `lists`, the first rows are kept for the report too.
+  Results(FindingSink& report, reports::Output* file, bool lists);
+
+  [[nodiscard]] bool wants_rows() const { return file_ != nullptr || lists_; }
+  /// The records that are not done come first.
+  [[nodiscard]] Listing listing() const;
 
   bool add(const Finding& finding) override;
   [[nodiscard]] bool wants_excerpts() const override { return report_.wants_excerpts(); }
@@ -28,6 +33,9 @@ class Results : public FindingSink {
 
   FindingSink& report_;
   reports::Output* file_;
+  bool lists_;
+  std::array<std::vector<Names>, 2> listed_;  // those that are not done, and those that are
+  std::uint64_t rows_ = 0;
   std::vector<bool> is_unwanted_;  // by kind
   std::optional<std::size_t> load_;
 

@@ -89,11 +89,14 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
 
   Names as_json;
   Names as_text;
+  Listing& categories =
+      summary.listings.emplace_back(Listing{"Who found them", {"Category", "Findings"}});
   for (const std::string_view category : deliver::kCategories) {
     std::uint64_t count = 0;
     for (const auto& [code, findings] : summary.by_code)
       count += deliver::category_of(code) == category ? findings : 0;
     as_json.push_back(fmt::format("\"{}\": {}", category, count));
+    categories.rows.push_back({std::string(category), with_commas(count)});
     if (count > 0) as_text.push_back(fmt::format("{} {}", category, with_commas(count)));
   }
   summary.figures.emplace_back("by_category", fmt::format("{{{}}}", fmt::join(as_json, ", ")));
@@ -126,7 +129,8 @@ class Sending {
     in_use_.insert(in_use_.end(), {options_.ledger, state});
     Reporting report(job_, in_use_, console_);
     in_use_.push_back(job_.output);
-    Results results(report.sink(), options_.results.empty() ? nullptr : &open(options_.results));
+    Results results(report.sink(), options_.results.empty() ? nullptr : &open(options_.results),
+                    job_.format == "html");
     std::vector<compose::Destinations> destinations;
     for (const std::string& path : options_.waiting)
       destinations.push_back({[](std::string_view) {},
@@ -146,6 +150,7 @@ class Sending {
     if (!destinations.empty()) write_waiting(loads[0], outcomes[0], std::move(destinations));
     reconcile(outcomes, options_,
               options_.verifies ? deliver::uncompared(mapping_, unkept) : Names(), summary_);
+    summary_.listings.push_back(results.listing());
     for (const auto& file : files_) file->commit();
     const auto has_pending = [](const LoadResults& load) {
       return std::ranges::count(load, Fate::pending, &deliver::Result::fate) > 0;
@@ -209,7 +214,7 @@ class Sending {
           results.write_row(load, record, result, place);
         });
     for (; load < outcomes.size(); ++load) {
-      if (options_.results.empty() &&
+      if (!results.wants_rows() &&
           std::ranges::all_of(outcomes[load], [](auto& each) { return each.problems.empty(); }))
         continue;
       locator.start(outcomes[load]);

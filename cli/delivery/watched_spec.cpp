@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/job.hpp"
 #include "deliver/digest.hpp"
 #include "deliver/writers.hpp"
 #include "engine/load.hpp"
@@ -67,6 +68,17 @@ std::string layout_of(const std::string& sample) {
       toml_string(separator), fmt::join(names, ", "));
 }
 
+void require_to_fit(const plan::Plan& plan, const std::string& sample) {
+  Objection objection(Severity::error, [](const Finding& finding) {
+    return Error(fmt::format("{}:{}: {}", finding.file, finding.line,
+                             finding.wording.message.text(Reveal::values)),
+                 "a sample's first line must be its header row, with no title above it, and its "
+                 "rows must fit that");
+  });
+  engine::Input input{sample, read::open_file(sample)};
+  engine::Checker(plan, objection).check({&input, 1});
+}
+
 }  // namespace
 
 WatchedSpec::WatchedSpec(std::string path, bool is_sample)
@@ -111,6 +123,7 @@ void WatchedSpec::load() {
     throw Error("watch takes one file at a time, but this spec has files of child rows");
   files_ = plan_.emplace(std::move(spec)).spec.files;
   version_ = version_now();
+  if (is_sample_) require_to_fit(*plan_, path_);
 }
 
 }  // namespace flatproof::cli

@@ -208,6 +208,10 @@ TEST_CASE("a sample stands in for a spec") {
       run({"watch", "--sample", "sample.csv", "in", "--ledger", "ledger", "--once"});
   CHECK(brief(outcome.out, "Full, \"name\"") == "a.csv 1: Ada");
   CHECK_THAT(outcome.err, Contains("in/b.csv is skipped"));
+
+  write_file("sample.csv", "Monthly report\n" + numbers(0, 3));
+  CHECK_THAT(run({"watch", "--sample", "sample.csv", "in", "--ledger", "ledger", "--once"}).err,
+             Contains("with no title above it"));
 }
 
 TEST_CASE("a replaced file is new, and a renamed one is not") {

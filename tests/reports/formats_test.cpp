@@ -58,7 +58,7 @@ TEST_CASE("every command gives the same findings and status in every format") {
     const Outcome plain = run_in("json", command);
     const std::size_t findings = Json::parse(plain.out)["findings"].size();
     std::map<std::string, std::string> out;
-    for (const char* format : {"csv", "junit", "sarif", "github"}) {
+    for (const char* format : {"csv", "junit", "sarif", "github", "html"}) {
       const Outcome outcome = run_in(format, command);
       CHECK(outcome.status == plain.status);
       out[format] = outcome.out;
@@ -69,6 +69,7 @@ TEST_CASE("every command gives the same findings and status in every format") {
     CHECK(std::ranges::count_if(split(out["github"], '\n'), [](auto& line) {
             return line.starts_with("::");
           }) == static_cast<std::ptrdiff_t>(findings));
+    CHECK_THAT(out["html"], Contains(plain.status == 1 ? "<h1>Failed" : "<h1>Passed"));
     CHECK_NOTHROW(wsdl::parse_xml(out["junit"]));
     CHECK((out["junit"].find("<failure") != std::string::npos) == (plain.status == 1));
   }
@@ -131,10 +132,40 @@ TEST_CASE("data stays text in every format") {
     RC_ASSERT(Json::parse(report(data, "sarif", {"--show-values"}))["runs"][0]["results"].size() ==
               1U);
     RC_ASSERT(split(report(data, "github", {"--show-values"}), '\n').size() == 2U);
+    RC_ASSERT(report("\"" + value + "<script>\",1\n", "html").find("<script") == std::string::npos);
     const std::string csv = report(data, "csv");
     RC_ASSERT(split(csv, '\n').size() == 2U);
     RC_ASSERT(!value.starts_with('=') || !is_utf8(value) || csv.find(",\"'=") != std::string::npos);
   });
+}
+
+TEST_CASE("the page has the totals, the row under its columns, and each record's outcome") {
+  const Words words;
+  const std::string payroll = run_in("html", {"check", root() / "rules/payroll.toml",
+                                              root() / "fixtures/payroll/broken.dat"})
+                                  .out;
+  CHECK_THAT(payroll,
+             Contains(R"(<td>trailer.count</td><td>4</td><td>3</td><td class="outcome differs">)"));
+  CHECK_THAT(
+      payroll,
+      Contains(
+          R"(>....+...10</span><span class="text">W100003<i>···</i></span><span class="name">worker_id<br>1–10<)"));
+  CHECK_THAT(payroll, !Contains("NÚÑEZ"));
+  CHECK_THAT(run_in("html", commands_that_report()[1]).out, Contains("file_control.entry_hash") &&
+                                                                Contains("outcome agrees") &&
+                                                                !Contains("outcome differs"));
+  CHECK_THAT(run_in("html", commands_that_report().back()).out,
+             Contains("<td>Workday rejected</td><td>2</td>") && Contains("outcome succeeded") &&
+                 Contains("outcome failed") && Contains("outcome waiting"));
+}
+
+TEST_CASE("the page stays small, however many rows fail") {
+  const Words words;
+  std::string data;
+  for (int row = 0; row < 100'000; ++row) data += "x,y\n";
+  const std::string page = report(data, "html");
+  CHECK(page.size() < 50'000);
+  CHECK_THAT(page, Contains("<b>100,000</b>") && Contains("And 99,950 more."));
 }
 
 TEST_CASE("each run adds to GitHub's step summary") {
