@@ -89,7 +89,8 @@ target_link_libraries(flatproof PRIVATE flatproof_cli)
 add_executable(flatproof-deliver cli/delivery/main.cpp)
 target_link_libraries(flatproof-deliver PRIVATE flatproof_delivery)
 add_dependencies(flatproof flatproof-deliver)
-install(TARGETS flatproof flatproof-deliver)
+
+include(cmake/package.cmake)
 
 if(FLATPROOF_TESTS)
   enable_testing()

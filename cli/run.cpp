@@ -11,11 +11,26 @@
 
 #include "cli/files.hpp"
 #include "cli/job.hpp"
+#include "cli/usage.hpp"
 #include "reports/diagnostic.hpp"
 #include "value/phrase.hpp"
 
 namespace flatproof::cli {
 namespace {
+
+Usage usage_of(const CLI::App& app) {
+  Usage usage{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string type = option->get_expected_max() > 0 ? option->get_type_name() : "";
+    usage.options.push_back({CLI::detail::split(option->get_name(false, true), ','), type,
+                             option->get_description(), option->get_required(),
+                             option->get_allow_extra_args()});
+    if (option->get_positional()) usage.options.back().names = {option->get_name(true)};
+  }
+  for (const CLI::App* command : app.get_subcommands({}))
+    usage.commands.push_back(usage_of(*command));
+  return usage;
+}
 
 /// Declares the commands, and keeps what their options are read into.
 class Commands {
@@ -36,6 +51,9 @@ class Commands {
     add_fetch();
     add_show();
     add_explain();
+    add_usage("completion", "Print the script that completes commands in Bash",
+              "> ~/.local/share/bash-completion/completions/flatproof", bash_completion);
+    add_usage("man", "Print the man page", "| man -l -", man_page);
   }
 
   [[nodiscard]] Names names() const {
@@ -333,6 +351,14 @@ class Commands {
     start("explain", "Say what a finding's code means, or list the codes", "TRAILER_MISMATCH",
           [this] { return explain(code_, console_); });
     option("CODE", code_, "As in error[CODE]");
+  }
+
+  void add_usage(const char* name, const char* job, const char* example,
+                 std::string (*render)(const Usage&)) {
+    start(name, job, example, [this, render] {
+      console_.out.write(render(usage_of(app_)));
+      return Exit::passed;
+    });
   }
 
   CLI::App& app_;

@@ -16,8 +16,8 @@ class GroupedReport : public Report {
 
  protected:
   /// It keeps `most_each` of a kind; but only the first of each, once it has `most` in all.
-  GroupedReport(const Style& style, std::size_t most_each, std::size_t most)
-      : style_(style), most_each_(most_each), most_(most) {}
+  GroupedReport(Style style, std::size_t most_each, std::size_t most)
+      : style_(std::move(style)), most_each_(most_each), most_(most) {}
 
   [[nodiscard]] const Style& style() const { return style_; }
   /// In the order of their first findings.
