@@ -90,8 +90,12 @@ std::optional<Normalising> NearMisses::explain(std::string_view key) const {
     for (std::string& listed : list_keys_()) {
       const std::string text = normalised(listed, kEverything);
       const Key loose(text);
-      if (index.loose.insert(loose, loose.hash()) == index.listed.size())
+      const std::uint32_t id = index.loose.insert(loose, loose.hash());
+      if (id == index.listed.size()) {
         index.listed.push_back(std::move(listed));
+      } else if (listed < index.listed[id]) {  // so that the order of the keys does not matter
+        index.listed[id] = std::move(listed);
+      }
     }
   });
   const std::string text = normalised(key, kEverything);

@@ -30,8 +30,7 @@ class TextSet {
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
 
   [[nodiscard]] std::vector<std::string> sorted() const {
-    std::vector<std::string> texts;
-    for (const Key& key : keys_) texts.emplace_back(key.text());
+    std::vector<std::string> texts = in_any_order();
     std::sort(texts.begin(), texts.end());
     return texts;
   }
@@ -39,9 +38,16 @@ class TextSet {
   [[nodiscard]] const NearMisses& near_misses() const { return near_misses_; }
 
  private:
+  [[nodiscard]] std::vector<std::string> in_any_order() const {
+    std::vector<std::string> texts;
+    texts.reserve(size());
+    for (const Key& key : keys_) texts.emplace_back(key.text());
+    return texts;
+  }
+
   absl::flat_hash_set<Key, Key::Hash> keys_;
   std::forward_list<std::string> long_texts_;
-  NearMisses near_misses_{[this] { return sorted(); }};
+  NearMisses near_misses_{[this] { return in_any_order(); }};
 };
 
 }  // namespace flatproof

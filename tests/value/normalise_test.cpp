@@ -53,6 +53,13 @@ TEST_CASE("a key made from text is the key made from a cell") {
   }
 }
 
+TEST_CASE("a near miss is explained alike in any order of the keys") {
+  for (const Names& keys : {Names{"0a", "A"}, Names{"A", "0a"}}) {
+    const NearMisses misses([&] { return keys; });
+    CHECK(describe(misses.explain("a").value()) == "leading zeros");
+  }
+}
+
 }  // namespace
 
 }  // namespace flatproof::tests
