@@ -166,6 +166,10 @@ class HtmlReport : public GroupedReport {
     for (const Finding& finding : std::span(group).subspan(in_full))
       others.rows.push_back(
           {place_of(finding), record_of(finding), finding.wording.message.text(Reveal::values)});
+    if (std::ranges::all_of(others.rows, [](const Names& row) { return row[1].empty(); })) {
+      others.headings.erase(others.headings.begin() + 1);
+      for (Names& row : others.rows) row.erase(row.begin() + 1);
+    }
     if (count > in_full) output_.write(table_of(others));
     output_.write("</details>\n");
   }

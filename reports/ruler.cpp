@@ -27,6 +27,29 @@ std::string scale_of(std::size_t begin, std::size_t end) {
   return scale;
 }
 
+std::string_view as_shown(std::string_view character) {
+  return printable(character) == character ? character : "\uFFFD";
+}
+
+bool is_wide(std::string_view character) { return display_width(as_shown(character)) > 1; }
+
+/// Outside ASCII a browser may take a character from another font, join it to its neighbour or
+/// write it from right to left. In a box of its own it stays under its tick.
+std::string boxed(std::string_view html, bool wide) {
+  return fmt::format("<bdi{}>{}</bdi>", wide ? R"( class="wide")" : "", html);
+}
+
+/// Each tick is as wide as its character of `text`.
+std::string scale_over(std::string_view text, std::size_t begin, std::size_t end) {
+  std::string html;
+  for (const char tick : scale_of(begin, end)) {
+    const std::string_view character = first_characters(text, 1);
+    text.remove_prefix(character.size());
+    html += is_wide(character) ? boxed({&tick, 1}, true) : std::string(1, tick);
+  }
+  return html;
+}
+
 class Ruler {
  public:
   explicit Ruler(const Excerpt& excerpt)
@@ -63,11 +86,12 @@ class Ruler {
         text += "<mark>";
         is_marked = true;
       }
-      const std::string_view character = first_characters(rest_, 1);
+      const std::string_view character = as_shown(first_characters(rest_, 1));
       if (character == " ") {
         text += "<i>·</i>";
       } else {
-        text += printable(character) == character ? in_html(character) : "\uFFFD";
+        text += is_ascii(character) ? in_html(character)
+                                    : boxed(in_html(character), is_wide(character));
       }
       if (is_marked && at_ + 1 == std::min(mark_end_, end)) {
         text += "</mark>";
@@ -86,6 +110,7 @@ class Ruler {
       skip_to(std::min(mark_begin_ - kWidestCell / 2, end - kWidestCell));
     const std::size_t first = at_;
     const std::size_t last = std::min(end, first + kWidestCell);
+    const std::string scale = scale_over(rest_, first, last);
     const std::string text = text_to(last);
     skip_to(end);
 
@@ -95,7 +120,7 @@ class Ruler {
     html_ += fmt::format(
         R"(<div class="cell {}{}"><span class="scale" aria-hidden="true">{}</span><span class="text">{}</span><span class="name">{}</span></div>)",
         name.empty() ? "between" : fmt::format("c{}", named_++ % kColours),
-        has_mark && !name.empty() ? " at" : "", scale_of(first, last), text,
+        has_mark && !name.empty() ? " at" : "", scale, text,
         name.empty() ? "" : fmt::format("{}<br>{}", in_html(name), range));
   }
 
