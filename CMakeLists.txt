@@ -30,6 +30,7 @@ if(FLATPROOF_SANITIZE)
   add_link_options(-fsanitize=${FLATPROOF_SANITIZE})
 endif()
 
+# What `checker` links to is also named in cmake/flatproofConfig.cmake.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
@@ -39,6 +40,8 @@ foreach(package absl CLI11 CURL fmt Iconv LibXml2 nlohmann_json OpenSSL rapidche
   find_package(${package} REQUIRED)
 endforeach()
 
+include(cmake/library.cmake)
+
 # One library for all the sources in a folder. Headers are named from `checker`, or else from here.
 function(flatproof_library folder)
   cmake_path(GET folder FILENAME name)
@@ -46,8 +49,11 @@ function(flatproof_library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(flatproof_${name} STATIC ${sources})
-  target_include_directories(flatproof_${name} PUBLIC ${PROJECT_SOURCE_DIR}/${parent})
+  target_include_directories(flatproof_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${parent}>)
   target_link_libraries(flatproof_${name} ${ARGN})
+  if(parent)
+    export_library(${name})
+  endif()
 endfunction()
 
 flatproof_library(checker/value PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::strings PRIVATE simdjson::simdjson)

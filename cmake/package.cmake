@@ -1,5 +1,6 @@
-# What is installed, and the Debian package of it.
+# The install component `program`, and the Debian package of it.
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 # Installs what `flatproof COMMAND` prints.
 function(install_printed command name folder)
@@ -17,6 +18,7 @@ install(DIRECTORY docs layouts rules fixtures TYPE DOC)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} program /)
 set(CPACK_PACKAGE_CONTACT "flatproof maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks flat files, their layouts, rules and readers")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Names the cause of each fault in a delimited or fixed-width file,

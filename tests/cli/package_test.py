@@ -41,6 +41,11 @@ class Package(unittest.TestCase):
         for library in ("libre2", "libtbb", "libcurl", "libsqlite3"):
             self.assertIn(library, needed)
 
+    def test_it_has_no_development_files(self) -> None:
+        files = self.shell("dpkg-deb --contents deb/*.deb")
+        self.assertIn("./usr/bin/flatproof\n", files)
+        self.assertNotRegex(files, r"\./usr/(include|lib)|\.cpp\n")
+
     def test_it_checks_and_sends(self) -> None:
         self.shell("flatproof generate nacha -o n.ach && flatproof check nacha n.ach")
         send = "send work/rules/journal_load.toml work/fixtures/load/corrected.psv"
