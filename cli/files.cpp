@@ -11,7 +11,7 @@
 
 #include <fmt/core.h>
 
-#include "read/source.hpp"
+#include "read/spill.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -30,12 +30,12 @@ class Descriptor : public reports::Output {
 
   void write(std::string_view text) override {
     if (buffer_.size() + text.size() > kBufferSize) Descriptor::commit();
-    if (text.size() > kBufferSize) return write_now(text);
+    if (text.size() > kBufferSize) return read::write_all(descriptor_, text, name_);
     buffer_ += text;
   }
 
   void commit() override {
-    write_now(buffer_);
+    read::write_all(descriptor_, buffer_, name_);
     buffer_.clear();
   }
 
@@ -46,14 +46,6 @@ class Descriptor : public reports::Output {
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
-  void write_now(std::string_view text) {
-    while (!text.empty()) {
-      const ssize_t size = ::write(descriptor_, text.data(), text.size());
-      if (size < 0 && errno != EINTR) fail(name_);
-      if (size > 0) text.remove_prefix(static_cast<std::size_t>(size));
-    }
-  }
-
   int descriptor_;
   std::string name_;
   std::string buffer_;
@@ -156,12 +148,7 @@ std::unique_ptr<reports::Output> open_to_append(const std::string& path) {
 }
 
 std::unique_ptr<reports::Output> open_spool(reports::Output& destination) {
-  std::error_code left_to_open;
-  std::string path = fs::temp_directory_path(left_to_open) / "flatproof-XXXXXX";
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) fail(path);
-  unlink(path.c_str());
-  return std::make_unique<Spool>(descriptor, destination);
+  return std::make_unique<Spool>(read::open_nameless_file(), destination);
 }
 
 void write_file(const std::string& path, std::string_view content) {

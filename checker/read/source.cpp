@@ -18,9 +18,10 @@ namespace {
 
 class File : public Source {
  public:
-  explicit File(const std::string& path)
+  File(const std::string& path, std::uint64_t offset)
       : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
     if (descriptor_ < 0 || fstat(descriptor_, &at_open_) != 0) fail();
+    if (offset > 0 && lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail();
   }
   ~File() override { close(descriptor_); }
   File(const File&) = delete;
@@ -83,7 +84,9 @@ class Memory : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> open_file(const std::string& path) { return std::make_unique<File>(path); }
+std::unique_ptr<Source> open_file(const std::string& path, std::uint64_t offset) {
+  return std::make_unique<File>(path, offset);
+}
 
 std::unique_ptr<Source> open_memory(std::string_view bytes) {
   return std::make_unique<Memory>(bytes);

@@ -25,7 +25,7 @@ class Source {
 
 /// `-` is standard input. Throws `Error` if the file cannot be opened, and at its end if it has
 /// changed meanwhile. It is read, not mapped: a mapped file that shrinks kills the process.
-[[nodiscard]] std::unique_ptr<Source> open_file(const std::string& path);
+[[nodiscard]] std::unique_ptr<Source> open_file(const std::string& path, std::uint64_t offset = 0);
 
 /// `bytes` must outlive the source.
 [[nodiscard]] std::unique_ptr<Source> open_memory(std::string_view bytes);

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <future>
 
 #include "cli/delivery/batch_outlet.hpp"
 #include "cli/delivery/commands.hpp"
@@ -162,7 +163,10 @@ class Watcher {
     std::optional<Error> unreadable;
     try {
       engine::Input input{file.path, read::open_file(file.path)};
+      auto content = std::async(std::launch::async,
+                                [&] { return deliver::digest(*read::open_file(file.path)); });
       snapshot.add({&input, 1});
+      arrival.content = content.get();
     } catch (const Error& error) {
       unreadable = error;
     }
@@ -172,7 +176,6 @@ class Watcher {
     }
     if (unreadable) return refuse(file.path, unreadable->what());
 
-    arrival.content = deliver::digest(*snapshot.open(0)[0].source);
     arrival.identity =
         deliver::digest(fmt::format("{} {} {}", file.path, file.stamp.modified, arrival.content));
     if (const std::optional<Arrival> same = arrivals_.like(arrival)) {
@@ -211,7 +214,7 @@ class Watcher {
     return job;
   }
 
-  Outcome run_engine(deliver::Snapshot& snapshot, FindingSink& sink,
+  Outcome run_engine(const deliver::Snapshot& snapshot, FindingSink& sink,
                      engine::Options options) const {
     options.threads = job_.threads;
     options.progress = [this](std::string_view, std::uint64_t, std::optional<std::uint64_t>) {
@@ -223,26 +226,27 @@ class Watcher {
     return {checker.summary(), std::move(verdicts)};
   }
 
-  void report(const Arrival& arrival, deliver::Snapshot& snapshot) {
+  void report(const Arrival& arrival, const deliver::Snapshot& snapshot, Summary summary) {
     const Job job = job_for(arrival);
     Reporting reporting(job, {}, {console_.err, console_.err});
-    status_ =
-        std::max(status_, reporting.finish(run_engine(snapshot, reporting.sink(), {}).summary));
+    if (summary.findings() > 0) summary = run_engine(snapshot, reporting.sink(), {}).summary;
+    status_ = std::max(status_, reporting.finish(summary));
   }
 
   /// Returns why the file does not match, if it does not.
-  std::string check_and_hand_on(Arrival& arrival, deliver::Snapshot& snapshot) {
+  std::string check_and_hand_on(Arrival& arrival, const deliver::Snapshot& snapshot) {
     NoFindings ignored;
     deliver::RecordEnds ends;
     Outcome outcome;
     try {
-      outcome = run_engine(snapshot, ignored, {.observer = &ends});
+      const bool has_ends = spec_.plan().spec.has_keyed_rows();
+      outcome = run_engine(snapshot, ignored, {.observer = has_ends ? &ends : nullptr});
     } catch (const Error& error) {
       return error.what();
     }
     const bool is_held = outcome.verdicts.all_wait;
     if ((is_held || !sends()) && (outcome.summary.findings() > 0 || !options_.reports.empty()))
-      report(arrival, snapshot);
+      report(arrival, snapshot, outcome.summary);
     if (is_held) return "it has an error as a whole, so none of its rows is handed on";
 
     arrival.state = State::open;
@@ -268,7 +272,7 @@ class Watcher {
         options_.runs_once, stop_, console_);
   }
 
-  void hand_on_batches(Arrival& arrival, deliver::Snapshot& snapshot, const Outcome& outcome,
+  void hand_on_batches(Arrival& arrival, const deliver::Snapshot& snapshot, const Outcome& outcome,
                        const deliver::RecordEnds& ends) {
     const std::string judged = digest_of(outcome.verdicts, outcome.summary.records);
     if (std::exchange(arrival.judged, judged) != judged && arrival.batches > 0) {
