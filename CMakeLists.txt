@@ -3,6 +3,9 @@ project(flatproof VERSION 0.2.0 LANGUAGES CXX)
 
 option(FLATPROOF_TESTS "Build the tests" OFF)
 option(FLATPROOF_STRICT "Treat warnings as errors" OFF)
+# Most of a source's time goes on its headers, so a folder's sources are compiled together.
+option(CMAKE_UNITY_BUILD "Compile several sources at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(FLATPROOF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -70,7 +73,7 @@ flatproof_library(checker/engine PUBLIC flatproof_plan PRIVATE TBB::tbb)
 flatproof_library(checker/compose PUBLIC flatproof_engine flatproof_write)
 flatproof_library(checker/generate PUBLIC flatproof_compose)
 flatproof_library(checker/analyze PUBLIC flatproof_generate)
-flatproof_library(checker/infer PUBLIC flatproof_analyze)
+flatproof_library(checker/infer PUBLIC flatproof_analyze PRIVATE PkgConfig::re2)
 flatproof_library(checker/deliver PUBLIC flatproof_engine Threads::Threads PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3)
 flatproof_library(checker/mock PUBLIC flatproof_deliver PRIVATE LibXml2::LibXml2 PkgConfig::httplib)
 flatproof_library(fuzz PUBLIC flatproof_analyze PRIVATE rapidcheck nlohmann_json::nlohmann_json)
@@ -78,9 +81,12 @@ flatproof_library(reports PUBLIC flatproof_engine flatproof_write)
 flatproof_library(cli PUBLIC flatproof_reports flatproof_fuzz flatproof_infer PRIVATE CLI11::CLI11)
 flatproof_library(cli/delivery PUBLIC flatproof_cli flatproof_mock)
 # These run once a spec or a call and not once a row, and build much sooner so.
-foreach(name wsdl analyze deliver mock fuzz cli delivery)
+foreach(name wsdl analyze infer deliver mock fuzz cli delivery)
   target_compile_options(flatproof_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+set_source_files_properties(checker/infer/tally.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Highway includes each of these again for every instruction set.
+set_source_files_properties(checker/read/cut.cpp checker/read/scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(flatproof_reports PUBLIC FLATPROOF_VERSION="${PROJECT_VERSION}")
 
 include(cmake/builtin_layouts.cmake)

@@ -32,6 +32,7 @@ class Commands {
  public:
   Commands(CLI::App& app, const Console& console, std::function<const Delivery&()> delivery)
       : app_(app), console_(console), delivery_(std::move(delivery)) {
+    add_infer();
     add_check();
     add_lint();
     add_diff();
@@ -120,6 +121,17 @@ class Commands {
   void add_report_options() {
     add_format();
     add_findings_options();
+  }
+
+  void add_infer() {
+    start("infer", "Draft a layout from a sample, a vendor's sheet of fields, or both",
+          "sample.dat --sheet fields.csv -o layout.toml",
+          [this] { return cli::infer(job_, sheet_, console_); });
+    option("SAMPLE", job_.files, "A file as the vendor sends it; - is standard input")
+        ->expected(1)
+        ->allow_extra_args(false);
+    option("--sheet", sheet_, "The vendor's table of fields, saved as CSV or TSV", "FILE");
+    add_report_options();
   }
 
   void add_check() {
@@ -372,6 +384,7 @@ class Commands {
   SendOptions send_;
   WatchOptions watch_;
   MockOptions mock_;
+  std::string sheet_;
   std::string code_;
 };
 

@@ -87,6 +87,7 @@ struct TestOptions {
 [[nodiscard]] Exit generate(Job job, const GenerateOptions& options, const Console& console);
 [[nodiscard]] Exit fuzz(const Job& job, const FuzzOptions& options, const Console& console);
 [[nodiscard]] Exit test(const Job& job, const TestOptions& options, const Console& console);
+[[nodiscard]] Exit infer(const Job& job, const std::string& sheet, const Console& console);
 [[nodiscard]] Exit explain(const std::string& code, const Console& console);
 
 }  // namespace flatproof::cli

@@ -15,7 +15,7 @@
 namespace flatproof::reports {
 namespace {
 
-constexpr std::size_t kShownInFull = 3;
+constexpr std::size_t kShownWithRuler = 3;
 constexpr std::size_t kMostEach = 50;
 constexpr std::size_t kMost = 2000;
 constexpr std::size_t kMostGroups = 300;
@@ -159,7 +159,7 @@ class HtmlReport : public GroupedReport {
         "<details open class=\"group {0}\" data-is=\"{0} {1}\"><summary><span "
         "class=\"severity\">{0}</span> {2} <b>{3}</b></summary>\n",
         name_of(first.severity), first.code, in_html(title_of(first)), with_commas(count)));
-    const std::size_t in_full = std::min(group.size(), kShownInFull);
+    const std::size_t in_full = std::min(group.size(), kShownWithRuler);
     for (const Finding& finding : std::span(group).first(in_full)) write_finding(finding);
 
     Listing others{"", {"Also at", "Record", "Message"}, {}, count - group.size()};

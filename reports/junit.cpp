@@ -6,8 +6,8 @@
 namespace flatproof::reports {
 namespace {
 
-constexpr std::size_t kMostEach = 50;
-constexpr std::size_t kMost = 5000;
+constexpr std::size_t kMostInCase = 50;
+constexpr std::size_t kMostInSuite = 5000;
 
 std::string escaped(std::string_view text) {
   std::string out;
@@ -18,7 +18,7 @@ std::string escaped(std::string_view text) {
 class JunitReport : public GroupedReport {
  public:
   JunitReport(Output& output, const Style& style)
-      : GroupedReport(style, kMostEach, kMost), output_(output) {}
+      : GroupedReport(style, kMostInCase, kMostInSuite), output_(output) {}
 
   void finish(const Summary& summary) override {
     std::string cases;

@@ -42,13 +42,13 @@ Linting::Linting(const plan::Plan& of, Remarks& into) : plan(of), remarks(into) 
   for (spec::TableId id = 0; id < plan.tables.size(); ++id) tables.emplace_back(claims, plan, id);
 }
 
-Names lint(const std::string& path, Remarks& remarks) {
-  static_cast<void>(spec::read_source(path));
+Names lint(const std::string& path, Remarks& remarks, const spec::Overlay& overlay) {
+  if (!overlay) static_cast<void>(spec::read_source(path));
   std::vector<Error> kept;
   const spec::Mistakes mistakes(kept);
   std::optional<plan::Plan> plan;
   try {
-    mistakes.attempt([&] { plan.emplace(engine::load(path, {.mistakes = mistakes}), mistakes); });
+    mistakes.attempt([&] { plan.emplace(engine::load(path, {overlay, mistakes}), mistakes); });
   } catch (const spec::Unfinished&) {
     plan.reset();
   }

@@ -11,7 +11,7 @@ namespace flatproof::analyze {
 
 /// Finds what is wrong with a spec, with no data. Returns the files that the spec is read from.
 /// Throws `Error` only if the spec itself cannot be read.
-Names lint(const std::string& path, Remarks& remarks);
+Names lint(const std::string& path, Remarks& remarks, const spec::Overlay& overlay = {});
 
 /// What the parts of `lint` share.
 struct Linting {

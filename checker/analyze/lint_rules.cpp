@@ -18,7 +18,7 @@ using plan::Demands;
 using spec::ColumnId;
 using spec::TableId;
 
-constexpr std::size_t kNear = 12;
+constexpr std::size_t kNearClaims = 12;
 
 /// A rule on a table also holds for its variants, and is idle only if it is idle in all.
 class Idle {
@@ -99,7 +99,7 @@ class RuleLint {
 
   [[nodiscard]] Demands around(Claim claim,
                                const std::function<bool(const Demand&)>& wanted) const {
-    return logic_.around(claim->variables, kNear,
+    return logic_.around(claim->variables, kNearClaims,
                          [&](const Demand& each) { return !is_excused(each) && wanted(each); });
   }
 

@@ -1,4 +1,4 @@
-// The findings about specs, which `lint`, `diff`, `fuzz` and `test` give.
+// The findings about specs, which `lint`, `diff`, `fuzz`, `test` and `infer` give.
 #pragma once
 
 #include <array>
@@ -173,14 +173,22 @@ inline constexpr Code kTooWide{
     "a "
     "record with such a value waits. Agree on the limit with the sender, and state it as a rule."};
 
+inline constexpr Code kSheetConflict{
+    "SHEET_CONFLICT", "a vendor's sheet contradicts itself or the sample",
+    "A field's start, end, length and picture disagree; fields overlap or leave a gap; or the "
+    "sample "
+    "has other lengths, types or record types than the sheet. `infer` drafts what fits the "
+    "neighbours "
+    "and the sample, and marks the place. Only the sender can say which is right."};
+
 inline constexpr std::array kOfSpecs{
-    &kBadSpec,       &kUnknownName,    &kOverlap,         &kGap,
-    &kWidthMismatch, &kPastRowEnd,     &kCannotFit,       &kNarrowTotal,
-    &kUnreachable,   &kDialectClash,   &kUncheckedTotal,  &kContradiction,
-    &kRedundant,     &kDeadEntry,      &kNeverApplies,    &kUnmapped,
-    &kTooWide,       &kPadWidth,       &kWholeFileString, &kUnusedAllow,
-    &kTighter,       &kLooser,         &kMixed,           &kUndecided,
-    &kFlipped,       &kSilentDamage,   &kRoundTrip,       &kCaseFailed,
-    &kUntrippedRule, &kSurvivingMutant};
+    &kBadSpec,       &kUnknownName,     &kOverlap,         &kGap,
+    &kWidthMismatch, &kPastRowEnd,      &kCannotFit,       &kNarrowTotal,
+    &kUnreachable,   &kDialectClash,    &kUncheckedTotal,  &kContradiction,
+    &kRedundant,     &kDeadEntry,       &kNeverApplies,    &kUnmapped,
+    &kTooWide,       &kPadWidth,        &kWholeFileString, &kUnusedAllow,
+    &kTighter,       &kLooser,          &kMixed,           &kUndecided,
+    &kFlipped,       &kSilentDamage,    &kRoundTrip,       &kCaseFailed,
+    &kUntrippedRule, &kSurvivingMutant, &kSheetConflict};
 
 }  // namespace flatproof::codes

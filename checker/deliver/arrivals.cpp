@@ -8,7 +8,7 @@
 namespace flatproof::deliver {
 namespace {
 
-constexpr Database::Format kFormat{"folder ledger", 0x46505741, 1, R"(
+constexpr Database::Format kFolderFormat{"folder ledger", 0x46505741, 1, R"(
   CREATE TABLE start (since INTEGER NOT NULL, first_run INTEGER NOT NULL);
   CREATE TABLE arrival (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL, inode INTEGER NOT NULL, size INTEGER NOT NULL,
@@ -40,9 +40,11 @@ std::optional<Arrival> next_in(Database::Rows& row) {
 
 std::string_view name_of(Arrival::State state) { return kStates[static_cast<std::size_t>(state)]; }
 
-Arrivals::Arrivals(const std::string& path) : database_(path, kFormat) {}
+Arrivals::Arrivals(const std::string& path) : database_(path, kFolderFormat) {}
 
-bool Arrivals::is_ledger(const std::string& path) { return Database::has_format(path, kFormat); }
+bool Arrivals::is_ledger(const std::string& path) {
+  return Database::has_format(path, kFolderFormat);
+}
 
 Arrivals::Start Arrivals::start(std::optional<std::int64_t> given, std::int64_t usual) {
   database_.transaction(

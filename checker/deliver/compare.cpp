@@ -8,7 +8,6 @@ namespace flatproof::deliver {
 namespace {
 
 using Differences = std::vector<Difference>;
-using Kind = spec::Target::Kind;
 using wsdl::Element;
 using wsdl::Type;
 
@@ -20,16 +19,18 @@ const Element* comparable(const Type& held, const std::string& name, const Names
 }
 
 /// Workday leaves out a zero and a false, writes true as 1, and may give a date its zone.
-bool is_same_value(std::string_view sent, std::string_view held, Kind kind) {
-  if (kind == Kind::decimal) {
+bool is_same_value(std::string_view sent, std::string_view held, spec::Target::Kind kind) {
+  if (kind == spec::Target::Kind::decimal) {
     const Decimal number = parse_number(held.empty() ? "0" : trim(held));
     return number.exact() && number == parse_number(sent);
   }
-  if (kind == Kind::boolean) return parse_boolean(sent) == parse_boolean(held.empty() ? "0" : held);
-  if (kind == Kind::datetime && sent.ends_with('Z'))
+  if (kind == spec::Target::Kind::boolean)
+    return parse_boolean(sent) == parse_boolean(held.empty() ? "0" : held);
+  if (kind == spec::Target::Kind::datetime && sent.ends_with('Z'))
     return parse_iso_datetime(sent) == parse_iso_datetime(held);
-  return kind == Kind::text || kind == Kind::binary ? trim(sent) == trim(held)
-                                                    : held.starts_with(sent);
+  return kind == spec::Target::Kind::text || kind == spec::Target::Kind::binary
+             ? trim(sent) == trim(held)
+             : held.starts_with(sent);
 }
 
 class Comparer {

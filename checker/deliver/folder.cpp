@@ -122,7 +122,7 @@ void Folder::scan() {
 
 void Folder::take_events() {
   std::array<char, 1U << 16U> buffer{};
-  for (ssize_t size = 0; (size = read(events_, buffer.data(), buffer.size())) > 0;) {
+  for (ssize_t size = 0; (size = ::read(events_, buffer.data(), buffer.size())) > 0;) {
     last_event_ = nanoseconds_now();
     inotify_event event{};
     for (ssize_t at = 0; at < size; at += static_cast<ssize_t>(sizeof event + event.len)) {

@@ -4,11 +4,9 @@
 
 namespace flatproof::engine {
 
-using Kind = plan::Link::Kind;
-
 plan::Link link_for(const spec::Spec& spec, const spec::ColumnRef& ref) {
-  return {spec.placed(ref.table),
-          ref.reach == spec::Reach::previous ? Kind::previous : Kind::enclosing};
+  return {spec.placed(ref.table), ref.reach == spec::Reach::previous ? plan::Link::Kind::previous
+                                                                     : plan::Link::Kind::enclosing};
 }
 
 RowView RowView::lenient() const {
@@ -95,7 +93,8 @@ std::uint64_t RowView::row_number() const {
 }
 
 std::uint64_t RowView::sequence() const {
-  if (typed_->host == nullptr) return std::uint64_t{link({table().base, Kind::sequence})} + 1;
+  if (typed_->host == nullptr)
+    return std::uint64_t{link({table().base, plan::Link::Kind::sequence})} + 1;
   const auto& hosts = typed_->host_rows;
   return row_ + 1 - (std::ranges::lower_bound(hosts, hosts[row_]) - hosts.begin());
 }

@@ -11,8 +11,6 @@
 namespace flatproof::orchestrate {
 namespace {
 
-using Kind = Step::Kind;
-
 constexpr int kDeepestNesting = 100;
 constexpr std::size_t kMostSteps = 5000;
 
@@ -21,7 +19,8 @@ struct Unparsed {};
 /// A CSV Format, and the `CsvRow` before `fromLine`, go by any name and stand for no value.
 void forget_format(std::string_view call, std::vector<Step>& operands) {
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    if ((call == "asCSV" && i == 1) || (call == "fromLine" && i != 1)) operands[i] = {Kind::text};
+    if ((call == "asCSV" && i == 1) || (call == "fromLine" && i != 1))
+      operands[i] = {Step::Kind::text};
   }
 }
 
@@ -37,7 +36,7 @@ class Parser {
     } catch (const Unparsed&) {
       rest_ = {};
     }
-    return {Kind::unmodelled,
+    return {Step::Kind::unmodelled,
             "flatproof cannot parse this expression",
             {},
             source_.place,
@@ -61,7 +60,7 @@ class Parser {
     return rest_.data();
   }
 
-  Step made(Kind kind, std::string name, const char* start, std::vector<Step> operands = {}) {
+  Step made(Step::Kind kind, std::string name, const char* start, std::vector<Step> operands = {}) {
     if (++steps_ > kMostSteps || depth_ > kDeepestNesting)
       source_.fail(
           "the expression is too large or too deep, or its values refer to each other in a circle");
@@ -82,7 +81,7 @@ class Parser {
       if (symbol == levels[index].end()) break;
       ++depth_;
       Step right = level(index + 1);
-      left = made(Kind::call, index < 2 ? levels[index][0] : *symbol, start,
+      left = made(Step::Kind::call, index < 2 ? levels[index][0] : *symbol, start,
                   {std::move(left), std::move(right)});
     }
     depth_ = depth;
@@ -101,7 +100,7 @@ class Parser {
     std::vector<Step> operands;
     operands.push_back(std::move(receiver));
     ++depth_;
-    made(Kind::call, {}, here());
+    made(Step::Kind::call, {}, here());
     while (!take(close)) {
       if (operands.size() > 1) expect(",");
       operands.push_back(level(0));
@@ -119,12 +118,14 @@ class Parser {
       const std::string name = is_index ? "get" : word();
       if (!is_index) expect("(");
       std::vector<Step> operands = arguments(std::move(step), is_index ? "]" : ")");
-      if (operands[0].kind == Kind::field && reads_whole_file(name)) operands[0].kind = Kind::file;
+      if (operands[0].kind == Step::Kind::field && reads_whole_file(name))
+        operands[0].kind = Step::Kind::file;
       forget_format(name, operands);
       // However the document is fetched, it is the file.
-      const bool fetches = operands[0].kind == Kind::file && (name == "get" || name == "name");
-      step = fetches ? made(Kind::file, "documents", start)
-                     : made(Kind::call, name, start, std::move(operands));
+      const bool fetches =
+          operands[0].kind == Step::Kind::file && (name == "get" || name == "name");
+      step = fetches ? made(Step::Kind::file, "documents", start)
+                     : made(Step::Kind::call, name, start, std::move(operands));
     }
     depth_ = depth;
     return step;
@@ -140,14 +141,14 @@ class Parser {
       text += control == std::string_view::npos ? rest_[0] : "\t\n\r"[control];
     }
     expect({&quote, 1});
-    return made(Kind::text, text, start);
+    return made(Step::Kind::text, text, start);
   }
 
   Step primary() {
     const char* start = here();
     if (take("\"") || take("'")) return quoted(start, *start);
     if (take("(")) {
-      Step inner = std::move(arguments(made(Kind::text, {}, start), ")").back());
+      Step inner = std::move(arguments(made(Step::Kind::text, {}, start), ")").back());
       inner.source = std::string(start, rest_.data());
       return inner;
     }
@@ -156,14 +157,14 @@ class Parser {
     if (parse_number(first).exact()) {
       if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1]) && take("."))
         first += "." + word();
-      return made(Kind::number, first, start);
+      return made(Step::Kind::number, first, start);
     }
-    if (first == "true" || first == "false") return made(Kind::truth, first, start);
+    if (first == "true" || first == "false") return made(Step::Kind::truth, first, start);
     if (!take("(")) return reference(start, std::move(first));
-    std::vector<Step> operands =
-        arguments(made(Kind::unmodelled, "flatproof does not model " + first + "()", start), ")");
-    return first == "emptyString" ? made(Kind::text, "", start)
-                                  : made(Kind::call, first, start, std::move(operands));
+    std::vector<Step> operands = arguments(
+        made(Step::Kind::unmodelled, "flatproof does not model " + first + "()", start), ")");
+    return first == "emptyString" ? made(Step::Kind::text, "", start)
+                                  : made(Step::Kind::call, first, start, std::move(operands));
   }
 
   /// Any other name may be the file, or a value that is being written.
@@ -174,7 +175,7 @@ class Parser {
       names.push_back(value.key);
     const std::string advice = names.empty() ? "" : suggestion(step.name, names);
     if (advice.starts_with("did you mean"))
-      return {Kind::unmodelled,
+      return {Step::Kind::unmodelled,
               fmt::format("`{}` is not among [reader.values]; {}", step.name, advice),
               {},
               step.place,
@@ -193,13 +194,13 @@ class Parser {
       }
       path.push_back(std::move(name));
     }
-    if (path.back() == "item") return made(Kind::item, {}, start);
-    if (path[0] == "documents") return made(Kind::file, "documents", start);
+    if (path.back() == "item") return made(Step::Kind::item, {}, start);
+    if (path[0] == "documents") return made(Step::Kind::file, "documents", start);
     const spec::Node* value = values_ != nullptr ? values_->find(path.back()) : nullptr;
-    Step step = made(Kind::field, path.back(), start);
+    Step step = made(Step::Kind::field, path.back(), start);
     if (value == nullptr) return unless_misspelled(std::move(step));
     Step named = Parser(*value, values_, depth_ + 1, steps_).whole();
-    if (named.kind != Kind::call) named.source = step.source;
+    if (named.kind != Step::Kind::call) named.source = step.source;
     return named;
   }
 

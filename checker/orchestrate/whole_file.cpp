@@ -6,9 +6,7 @@
 namespace flatproof::orchestrate {
 namespace {
 
-using Kind = Lines::Kind;
-
-std::uint64_t count_of(const std::vector<Lines>& lines, Kind kind) {
+std::uint64_t count_of(const std::vector<Lines>& lines, Lines::Kind kind) {
   std::uint64_t count = 0;
   for (const Lines& each : lines) count += each.kind == kind ? each.count : 0;
   return count;
@@ -49,7 +47,7 @@ class WholeFile {
       add(codes::kHeaderAsData, Severity::error, 1, reader_.format.place,
           {Message("the reader would take the header row for data"),
            Message("select Header Row in the CSV Format: header_row = true")});
-    } else if (reader_.format.header_row && all_[0].kind == Kind::data) {
+    } else if (reader_.format.header_row && all_[0].kind == Lines::Kind::data) {
       add(codes::kReaderMismatch, Severity::error, 1, reader_.format.place,
           {Message("the reader would take the first row for a header, and never load it"),
            Message("clear Header Row in the CSV Format")});
@@ -58,10 +56,11 @@ class WholeFile {
 
   [[nodiscard]] bool passes_filter(const Lines& lines) const {
     if (!reader_.filter) return true;
-    if (lines.text.empty() && lines.kind != Kind::empty) return lines.kind == Kind::data;
+    if (lines.text.empty() && lines.kind != Lines::Kind::empty)
+      return lines.kind == Lines::Kind::data;
     const Result passes =
         run(*reader_.filter, {reader_.format, reader_.framing, reader_.format.columns, lines.text});
-    return passes.has_value() ? passes.is_true() : lines.kind == Kind::data;
+    return passes.has_value() ? passes.is_true() : lines.kind == Lines::Kind::data;
   }
 
   /// A loop over several kinds of row must branch on them, and its branches are not pasted.
@@ -85,30 +84,33 @@ class WholeFile {
       return found == seen.end() ? nullptr : &*found;
     };
     if (const Lines* stray = first([&](auto& each) {
-          return each.kind == Kind::heading ||
-                 (each.kind == Kind::control && !is_expected_in_loop(each));
+          return each.kind == Lines::Kind::heading ||
+                 (each.kind == Lines::Kind::control && !is_expected_in_loop(each));
         })) {
-      const bool is_heading = stray->kind == Kind::heading;
+      const bool is_heading = stray->kind == Lines::Kind::heading;
       add(codes::kHeaderAsData, Severity::error, stray->first, place,
           {Message("the loop would take the {} for data",
                    is_heading ? "header row or title" : spec_.table(stray->table).name + " row"),
            is_heading ? Message("select Header Row in the CSV Format and pass it to asCSV, or "
                                 "start at rows(1)")
                       : Message("use removeEmptyLines(), and then dropFirstAndLastLines()")});
-    } else if (const Lines* empty = first([](auto& each) { return each.kind == Kind::empty; })) {
+    } else if (const Lines* empty =
+                   first([](auto& each) { return each.kind == Lines::Kind::empty; })) {
       add(codes::kReaderMismatch, Severity::warning, empty->first, place,
           {Message("the loop would take an empty line for a row"),
            Message("start with removeEmptyLines()")});
     }
-    if (const Lines* part = first([](auto& each) { return each.kind == Kind::continued; })) {
+    if (const Lines* part = first([](auto& each) { return each.kind == Lines::Kind::continued; })) {
       add(codes::kEscapeMisread, Severity::error, part->first, place,
           {Message("a row goes on over a line end, and lines() would cut it in two"),
            Message("loop over rows() of a CSV Format")});
     }
-    if (const std::uint64_t lost = count_of(all_, Kind::data) - count_of(seen, Kind::data);
+    if (const std::uint64_t lost =
+            count_of(all_, Lines::Kind::data) - count_of(seen, Lines::Kind::data);
         lost > 0) {
       const auto missed = std::ranges::find_if(all_, [&](const Lines& each) {
-        return each.kind == Kind::data && std::ranges::count(seen, each.first, &Lines::first) == 0;
+        return each.kind == Lines::Kind::data &&
+               std::ranges::count(seen, each.first, &Lines::first) == 0;
       });
       add(codes::kReaderMismatch, Severity::error, missed->first, place,
           {Message("the loop would never see {} of data", counted(lost, "row")),
@@ -128,11 +130,12 @@ class WholeFile {
     const std::vector<Lines> lines = run(counted_lines, world_).lines;
     Names extras;
     for (const Lines& each : lines) {
-      std::string name =
-          each.kind == Kind::control ? "the " + spec_.table(each.table).name : "the header row";
-      if (each.kind == Kind::empty || each.kind == Kind::continued)
-        name = each.kind == Kind::empty ? "empty lines" : "line ends inside values";
-      if (each.kind != Kind::data && std::ranges::count(extras, name) == 0) extras.push_back(name);
+      std::string name = each.kind == Lines::Kind::control ? "the " + spec_.table(each.table).name
+                                                           : "the header row";
+      if (each.kind == Lines::Kind::empty || each.kind == Lines::Kind::continued)
+        name = each.kind == Lines::Kind::empty ? "empty lines" : "line ends inside values";
+      if (each.kind != Lines::Kind::data && std::ranges::count(extras, name) == 0)
+        extras.push_back(name);
     }
     if (extras.empty()) return {};
     return Message("{}() counts {} too; count after removeEmptyLines() and dropFirstAndLastLines()",
@@ -144,7 +147,7 @@ class WholeFile {
     const auto takes_secret = [&](const Step& each) {
       if (!each.is_call("firstLine") && !each.is_call("lastLine")) return false;
       const auto line = std::ranges::find(all_, run(each, world_).text, &Lines::text);
-      return line == all_.end() || line->kind != Kind::control ||
+      return line == all_.end() || line->kind != Lines::Kind::control ||
              std::ranges::any_of(spec_.table(line->table).columns, &spec::Column::sensitive);
     };
     return !spec_.layouts[0].has_sensitive || find_step(step, takes_secret) == nullptr;

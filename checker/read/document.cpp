@@ -11,15 +11,14 @@
 namespace flatproof::read {
 namespace {
 
-constexpr std::size_t kHeadSize = 4096;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
 Document::Document(std::unique_ptr<Source> source, std::string name, spec::Framing framing)
     : name_(std::move(name)), framing_(std::move(framing)), raw_(std::move(source)) {
-  refuse_binary(raw_.peek(kHeadSize), name_, framing_);
-  if (auto wording = other_encoding(raw_.peek(kHeadSize), framing_)) {
+  refuse_binary(raw_.peek(kSignatureSize), name_, framing_);
+  if (auto wording = other_encoding(raw_.peek(kSignatureSize), framing_)) {
     wrong_encoding_ = {&codes::kEncoding, Severity::error, 1, std::move(*wording)};
     return;
   }
@@ -41,7 +40,7 @@ void Document::skip_titles() {
   lines.format = spec::Format::fixed;
   if (lines.line_end == spec::LineEnd::none) lines.line_end = spec::LineEnd::usual;
   PlainRow title;
-  for (std::size_t size = kHeadSize; line_ <= framing_.skip_lines;) {
+  for (std::size_t size = kSignatureSize; line_ <= framing_.skip_lines;) {
     const std::string_view head = text().peek(size);
     if (head.empty()) return;
     if (read_plainly(head, head.size() < size, lines, title)) {

@@ -82,12 +82,17 @@ bool is_ebcdic(std::string_view head) {
 
 }  // namespace
 
+std::string_view evident_encoding(std::string_view head) {
+  const std::string_view form = unicode_form(head);
+  return form.empty() && is_ebcdic(head) ? "ibm037" : form;
+}
+
 void refuse_binary(std::string_view head, const std::string& name, const spec::Framing& framing) {
   if (const auto signature = signature_of(head)) {
     throw Error(fmt::format("{} is {}, not a text file", name, signature->what),
                 std::string(signature->advice));
   }
-  if (framing.encoding != "utf-8" || !unicode_form(head).empty() || is_ebcdic(head)) return;
+  if (framing.encoding != "utf-8" || !evident_encoding(head).empty()) return;
   // Mainframes fill unused fields with zeros, so those alone do not make a file binary.
   const std::string usual =
       std::string("\0\t\n\f\r\x1A"sv) + framing.separator + framing.custom_line_end;

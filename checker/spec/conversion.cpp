@@ -11,8 +11,6 @@
 namespace flatproof::spec {
 namespace {
 
-using Kind = Target::Kind;
-
 Converted misfit(const Target& target, bool is_of_type = true) {
   return {.problem = Message("is not {}", describe(target)), .is_of_type = is_of_type};
 }
@@ -25,9 +23,11 @@ Converted from_number(const Decimal& number, const Target& target) {
 Converted from_moment(Moment moment, const Target& target, std::string_view ending = {}) {
   static const DateFormat to_seconds("YYYY-MM-DDTHH:MM:SS");
   const CalendarDay day = calendar_day(moment);
-  if (day.year < 1 || day.year > 9999 || (target.kind == Kind::date && day.second_of_day != 0))
+  if (day.year < 1 || day.year > 9999 ||
+      (target.kind == Target::Kind::date && day.second_of_day != 0))
     return misfit(target);
-  return {target.kind == Kind::date ? to_iso(moment) : to_seconds.spell(moment).append(ending)};
+  return {target.kind == Target::Kind::date ? to_iso(moment)
+                                            : to_seconds.spell(moment).append(ending)};
 }
 
 /// A time with a zone goes as UTC, since XML has fewer spellings of zones than ISO 8601 does.
@@ -43,7 +43,7 @@ Converted from_iso_datetime(std::string_view text, const Target& target) {
 
 Converted from_date(std::string_view text, const std::optional<DateFormat>& format,
                     const Target& target) {
-  if (!format && target.kind == Kind::datetime) return from_iso_datetime(text, target);
+  if (!format && target.kind == Target::Kind::datetime) return from_iso_datetime(text, target);
   static const DateFormat iso;
   const auto moment = (format ? *format : iso).parse(text);
   if (!moment) return misfit(target, false);
@@ -52,7 +52,7 @@ Converted from_date(std::string_view text, const std::optional<DateFormat>& form
 
 Converted from_text(std::string_view text, const Target& target) {
   if (!target.text_pattern().matches(text)) {
-    return target.kind == Kind::text
+    return target.kind == Target::Kind::text
                ? Converted{.problem = Message("has a character that XML lacks")}
                : misfit(target);
   }
@@ -84,8 +84,8 @@ Converted from_references(std::string_view text, const Conversion& conversion) {
 Converted from_spelling(std::string_view text, const NumberFormat& number,
                         const std::optional<DateFormat>& date, const Target& target) {
   if (target.takes_text()) return from_text(text, target);
-  if (target.kind == Kind::decimal) return from_number(parse_number(text, number), target);
-  if (target.kind != Kind::boolean) return from_date(text, date, target);
+  if (target.kind == Target::Kind::decimal) return from_number(parse_number(text, number), target);
+  if (target.kind != Target::Kind::boolean) return from_date(text, date, target);
   const auto truth = parse_boolean(text);
   return truth ? Converted{*truth ? "true" : "false"} : misfit(target, false);
 }
@@ -104,8 +104,8 @@ const pattern::Pattern& Target::text_pattern() const {
       R"(([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-](0\d|1[0-3]):[0-5]\d|[+-]14:00)?)");
   static const pattern::Pattern base64(
       "([A-Za-z0-9+/]{4})*([A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?");
-  if (kind == Kind::time) return time;
-  return kind == Kind::binary ? base64 : characters;
+  if (kind == Target::Kind::time) return time;
+  return kind == Target::Kind::binary ? base64 : characters;
 }
 
 bool Target::holds(const Decimal& number) const {
@@ -159,7 +159,7 @@ Converted convert(const Conversion& conversion, const Scope& row, Scratch& scrat
 
   if (source.op == Expression::Op::column && !target.takes_text()) {
     const Field field = row.field(source.column);
-    if (target.kind == Kind::decimal && field.text.size() > kLongestNumber)
+    if (target.kind == Target::Kind::decimal && field.text.size() > kLongestNumber)
       return misfit(
           target, parse_number(field.text, field.column->number).state != Decimal::State::unknown);
     return from_spelling(field.text, field.column->number,
@@ -171,9 +171,10 @@ Converted convert(const Conversion& conversion, const Scope& row, Scratch& scrat
 }
 
 bool can_convert(Type type, const Target& target) {
-  if (type == Type::text || target.kind == Kind::text) return true;
-  if (type == Type::date) return target.kind == Kind::date || target.kind == Kind::datetime;
-  return target.kind == (type == Type::number ? Kind::decimal : Kind::boolean);
+  if (type == Type::text || target.kind == Target::Kind::text) return true;
+  if (type == Type::date)
+    return target.kind == Target::Kind::date || target.kind == Target::Kind::datetime;
+  return target.kind == (type == Type::number ? Target::Kind::decimal : Target::Kind::boolean);
 }
 
 Decimal shortest(Decimal number) {

@@ -5,10 +5,10 @@
 namespace flatproof::spec {
 namespace {
 
-constexpr int kDeepestNesting = 8;
+constexpr int kDeepestParameter = 8;
 
 Node convert(const nlohmann::json& value, const Node& source, int depth) {
-  if (depth > kDeepestNesting) source.fail("the JSON is nested too deeply for a parameter");
+  if (depth > kDeepestParameter) source.fail("the JSON is nested too deeply for a parameter");
   Node node{.place = source.place, .key = source.key, .key_place = source.place};
   if (value.is_structured()) {
     node.kind = value.is_object() ? Node::Kind::table : Node::Kind::list;

@@ -9,7 +9,6 @@ namespace flatproof::spec {
 namespace {
 
 using Role = Structure::Role;
-using State = Structure::State;
 
 TableId placed_table_named(const Spec& spec, const Node& name) {
   const TableId id = spec.table_named(name);
@@ -65,12 +64,14 @@ void add_child_file(Draft& draft, const Node& node, const Node& record) {
   spec.layouts[id].key = spec.table(table).columns_named(key);
 }
 
-std::span<State> rows_of(Structure& structure) { return std::span(structure.states).subspan(1); }
+std::span<Structure::State> rows_of(Structure& structure) {
+  return std::span(structure.states).subspan(1);
+}
 
 /// With no `[record]`, each row of a table that repeats is a record. If none does, every row is.
 void make_data_rows_records(const Spec& spec, Structure& structure) {
-  const bool any_repeats = std::ranges::any_of(structure.states, &State::repeats);
-  for (State& state : rows_of(structure)) {
+  const bool any_repeats = std::ranges::any_of(structure.states, &Structure::State::repeats);
+  for (Structure::State& state : rows_of(structure)) {
     if ((state.repeats || !any_repeats) && !spec.table(state.table).is_control)
       state.role = Role::root;
   }
@@ -79,11 +80,11 @@ void make_data_rows_records(const Spec& spec, Structure& structure) {
 /// The rows that follow a root in its own group are its children.
 void make_nested_records(const Spec& spec, Structure& structure, TableId root) {
   for (std::size_t id = 1; id < structure.states.size(); ++id) {
-    State& state = structure.states[id];
+    Structure::State& state = structure.states[id];
     if (state.table != root) continue;
     state.role = Role::root;
     for (std::size_t later = id + 1; later < state.group_end && !state.repeats; ++later) {
-      State& child = structure.states[later];
+      Structure::State& child = structure.states[later];
       if (!spec.table(child.table).is_control) child.role = Role::child;
     }
   }
@@ -155,7 +156,7 @@ void assign_roles(Draft& draft, const Node* record) {
   Spec& spec = draft.spec;
   for (Layout& layout : spec.layouts) {
     if (layout.keyed_table) {
-      for (State& state : rows_of(layout.structure)) {
+      for (Structure::State& state : rows_of(layout.structure)) {
         if (state.table == layout.keyed_table) state.role = Role::child;
       }
     } else if (spec.record) {
@@ -164,8 +165,8 @@ void assign_roles(Draft& draft, const Node* record) {
       make_data_rows_records(spec, layout.structure);
     }
     const auto rows = rows_of(layout.structure);
-    const auto data =
-        std::ranges::find_if(rows, [](const State& row) { return row.role != Role::control; });
+    const auto data = std::ranges::find_if(
+        rows, [](const Structure::State& row) { return row.role != Role::control; });
     if (data == rows.end()) {
       throw Error(record != nullptr ? record->place : layout.structure.place,
                   "no table of the structure holds records");

@@ -13,7 +13,7 @@ namespace {
 using Op = Expression::Op;
 
 // Bounds the height of the tree, and with it the recursion of all that walks one.
-constexpr int kDeepestNesting = 200;
+constexpr int kDeepestExpression = 200;
 
 std::vector<Expression> pair_of(Expression left, Expression right) {
   std::vector<Expression> both;
@@ -22,9 +22,9 @@ std::vector<Expression> pair_of(Expression left, Expression right) {
   return both;
 }
 
-class Parser {
+class ExpressionParser {
  public:
-  Parser(const Node& source, const Spec& spec, TableId table)
+  ExpressionParser(const Node& source, const Spec& spec, TableId table)
       : tokens_(source), spec_(spec), table_(table) {}
 
   Expression whole() {
@@ -34,7 +34,7 @@ class Parser {
   }
 
  private:
-  using Level = Expression (Parser::*)();
+  using Level = Expression (ExpressionParser::*)();
 
   Node next_node() { return tokens_.node_of(tokens_.next()); }
 
@@ -43,8 +43,9 @@ class Parser {
   }
 
   void go_deeper() {
-    if (++depth_ > kDeepestNesting) {
-      next_node().fail(fmt::format("the expression is more than {} levels deep", kDeepestNesting));
+    if (++depth_ > kDeepestExpression) {
+      next_node().fail(
+          fmt::format("the expression is more than {} levels deep", kDeepestExpression));
     }
   }
 
@@ -77,15 +78,15 @@ class Parser {
     return left;
   }
 
-  Expression either() { return joined("or", &Parser::both); }
-  Expression both() { return joined("and", &Parser::negation); }
-  Expression terms() { return chained({"+", "-"}, &Parser::factors); }
-  Expression factors() { return chained({"*", "/", "%"}, &Parser::operand); }
+  Expression either() { return joined("or", &ExpressionParser::both); }
+  Expression both() { return joined("and", &ExpressionParser::negation); }
+  Expression terms() { return chained({"+", "-"}, &ExpressionParser::factors); }
+  Expression factors() { return chained({"*", "/", "%"}, &ExpressionParser::operand); }
 
   Expression negation() {
     if (!tokens_.at("not")) return comparison();
     const Node where = next_node();
-    return operation(where, {nested(&Parser::negation)});
+    return operation(where, {nested(&ExpressionParser::negation)});
   }
 
   Expression comparison() {
@@ -112,7 +113,7 @@ class Parser {
     std::vector<Expression> items;
     tokens_.expect(open);
     while (!tokens_.at(close)) {
-      items.push_back(nested(&Parser::either));
+      items.push_back(nested(&ExpressionParser::either));
       if (!tokens_.take(",")) break;
     }
     tokens_.expect(close);
@@ -130,10 +131,10 @@ class Parser {
     }
     if (tokens_.at("-")) {
       const Node where = next_node();
-      return operation(where, {nested(&Parser::operand)});
+      return operation(where, {nested(&ExpressionParser::operand)});
     }
     if (tokens_.take("(")) {
-      Expression inner = nested(&Parser::either);
+      Expression inner = nested(&ExpressionParser::either);
       tokens_.expect(")");
       return inner;
     }
@@ -243,14 +244,15 @@ class Parser {
     }
     const TableId outer = std::exchange(table_, total.table);
     in_aggregate_ = true;
-    if (is_sum) require_type(total.value.emplace(nested(&Parser::either)), Type::number, where);
+    if (is_sum)
+      require_type(total.value.emplace(nested(&ExpressionParser::either)), Type::number, where);
     if (total.over == Aggregate::Over::table && tokens_.take("by")) {
       const Node key = name();
       total.by = {spec_.table(total.table).column_named(key),
                   {outer, spec_.table(outer).column_named(key)}};
     }
     if (total.over == Aggregate::Over::table && tokens_.take("where")) {
-      require_type(total.where.emplace(nested(&Parser::either)), Type::boolean, where);
+      require_type(total.where.emplace(nested(&ExpressionParser::either)), Type::boolean, where);
     }
     in_aggregate_ = false;
     table_ = outer;
@@ -269,7 +271,7 @@ class Parser {
 }  // namespace
 
 Expression parse_expression(const Node& source, const Spec& spec, TableId table) {
-  return Parser(source, spec, table).whole();
+  return ExpressionParser(source, spec, table).whole();
 }
 
 Expression parse_expression(const Node& source, Type type, const Spec& spec, TableId table) {

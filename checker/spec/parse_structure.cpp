@@ -16,7 +16,7 @@ namespace {
 using StateId = Structure::StateId;
 
 constexpr std::size_t kMostStates = 2000;
-constexpr int kDeepestNesting = 40;
+constexpr int kDeepestStructure = 40;
 constexpr std::uint32_t kUnbounded = ~0U;
 
 struct Term {
@@ -29,9 +29,9 @@ struct Term {
   std::uint32_t most = 0;
 };
 
-class Parser {
+class StructureParser {
  public:
-  Parser(const Node& document, const Spec& spec, LayoutId layout, Structure& structure)
+  StructureParser(const Node& document, const Spec& spec, LayoutId layout, Structure& structure)
       : spec_(spec), structure_(structure) {
     structure_.groups.emplace_back();
     for (const Table& table : spec.tables) {
@@ -70,7 +70,7 @@ class Parser {
   }
 
   Term choice(Tokens& tokens, int depth) {
-    if (depth > kDeepestNesting || ++terms_ > kMostStates) {
+    if (depth > kDeepestStructure || ++terms_ > kMostStates) {
       tokens.node_of(tokens.peek())
           .fail("the structure is too large or nested too deeply", "a group cannot hold itself");
     }
@@ -275,7 +275,7 @@ Structure parse_structure(const Node& document, const Spec& spec, LayoutId layou
     for (const Node& group : groups->entries())
       structure.source.push_back(group.key + " = " + group.text());
   }
-  Parser parser(document, spec, layout, structure);
+  StructureParser parser(document, spec, layout, structure);
   Builder(structure).build(
       source != nullptr ? parser.whole(*source, 0)
                         : Term{Term::Kind::repeat, {parser.table(tables[0])}, 0, 0, kUnbounded});

@@ -54,8 +54,19 @@ std::string listed(const Names& names, std::string_view conjunction) {
 }
 
 std::string toml_string(std::string_view text) {
-  const bool literal = text.find_first_of("\"\\") != std::string_view::npos;
-  return fmt::format("{0}{1}{0}", literal ? '\'' : '"', printable(text));
+  const bool is_literal = text.find_first_of("\"\\") != std::string_view::npos &&
+                          text.find('\'') == std::string_view::npos && printable(text) == text;
+  if (is_literal) return fmt::format("'{}'", text);
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const std::string_view rest = text;
+    const char32_t character = take_character(text);
+    const std::string shown = printable(rest.substr(0, rest.size() - text.size()));
+    if (character == '"' || character == '\\') quoted += '\\';
+    // TOML has no `\x`.
+    quoted += shown.starts_with("\\x") && character < 0x80 ? "\\u00" + shown.substr(2) : shown;
+  }
+  return quoted + '"';
 }
 
 bool has_word(std::string_view name, std::string_view words) {

@@ -86,6 +86,7 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
     fates.push_back(with_commas(summary.skipped_records) + " skipped");
   summary.closing =
       fmt::format("in {}: {}", counted(summary.records, "record"), fmt::join(fates, ", "));
+  if (options.to.is_mock) summary.closing += "\nA rehearsal: only the mock has seen them";
 
   Names as_json;
   Names as_text;
@@ -185,10 +186,8 @@ class Sending {
                                        deliver::Ledger& ledger, deliver::Session& session,
                                        const Names& unkept) {
     ProgressBar bar(console_.err, std::chrono::milliseconds(250));
-    deliver::SendOptions how{.calls = options_.calls,
-                             .verifies = options_.verifies,
-
-                             .unkept = unkept};
+    deliver::SendOptions how{
+        .calls = options_.calls, .verifies = options_.verifies, .unkept = unkept};
     if (console_.err.is_terminal())
       how.progress = [&](std::uint64_t done, std::uint64_t all) {
         bar.draw(done, all, counted(done, "record"));

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from timing import run
+from workloads import megabytes
 
 EXTRACT_ROWS = 1_000_000
 WORKER = (
@@ -178,8 +179,11 @@ def print_table(flatproof: Path, duckdb: Path, folder: Path, runs: int) -> None:
     print("|---|" + "--:|" * 4)
     for job in jobs():
         print(table_row(flatproof, duckdb, job, folder, runs), flush=True)
-    delays = [delay * 1000 for delay in watch_delays(flatproof, folder, runs)]
-    middle = statistics.median(delays)
-    print(
-        f"\n`watch`: a first batch after {middle:.0f} ms, at most {max(delays):.0f}\n"
-    )
+
+
+def print_delays(flatproof: Path, folders: list[Path], runs: int) -> None:
+    print("\n| `watch`, MB | First batch, ms | At most |\n|--:|--:|--:|")
+    for folder in folders:
+        delays = [delay * 1000 for delay in watch_delays(flatproof, folder, runs)]
+        size = megabytes(folder / "workers.csv")
+        print(f"| {size} | {statistics.median(delays):.0f} | {max(delays):.0f} |")

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "infer/draft.hpp"
+
+namespace flatproof::infer {
+
+/// Gives each table its columns, from its rows and from the headings of a header row.
+void find_columns(Draft& draft, const Names& headings);
+
+/// The column of a table at just this span. In a fixed-width table it is made if need be, and
+/// takes its positions from the others. References to those go stale.
+Column& column_at(Table& table, spec::Span span);
+
+/// Sets `loose_padding` if some rows are short, and says so.
+void allow_short_rows(Draft& draft);
+
+/// The table with the most rows.
+[[nodiscard]] Table& main_table(Draft& draft);
+
+}  // namespace flatproof::infer

@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "infer/draft.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::infer {
+namespace {
+
+using spec::ColumnType;
+
+std::string comments(const Names& doubts, std::string_view indent = "") {
+  std::string text;
+  for (const std::string& doubt : doubts)
+    text += fmt::format("{}# Unsure: {}\n", indent, printable(doubt));
+  return text;
+}
+
+std::string key(std::string_view name, std::string_view text) {
+  return fmt::format("{} = {}", name, toml_string(text));
+}
+
+std::string key(std::string_view name, std::optional<char> mark) {
+  return key(name, mark ? std::string(1, *mark) : "");
+}
+
+void add_number_keys(const spec::Column& column, bool is_fixed, Names& keys) {
+  constexpr std::array kSigns{"leading", "trailing", "overpunch", "none", "any"};
+  const NumberFormat& number = column.number;
+  if (column.type == ColumnType::decimal && number.whole)
+    keys.push_back(fmt::format("scale = {}", number.implied_places));
+  if (number.sign != Sign::leading)
+    keys.push_back(key("sign", kSigns[static_cast<std::size_t>(number.sign)]));
+  if (number.decimal_mark != '.') keys.push_back(key("decimal_mark", number.decimal_mark));
+  if (number.thousands_mark != '\0') keys.push_back(key("thousands_mark", number.thousands_mark));
+  if (is_fixed && column.padding == spec::Padding::after) keys.push_back(key("align", "left"));
+}
+
+std::string column_line(const Draft& draft, const Table& table, const Column& column) {
+  Names keys{key("name", column.name)};
+  const auto [offset, width] = column.span;
+  if (draft.is_fixed())
+    keys.push_back(key("at", width == 1 ? std::to_string(offset + 1)
+                                        : fmt::format("{}-{}", offset + 1, offset + width)));
+  if (draft.framing.header_row && !column.heading.empty() &&
+      !equal_ignoring_case(column.heading, column.name))
+    keys.push_back(key("heading", column.heading));
+  if (std::string type = type_keys(column, draft.is_fixed()); !type.empty())
+    keys.push_back(std::move(type));
+  // A delimited marker is only the start of its field.
+  if (column.is_marker && !draft.is_fixed()) keys.push_back(key("constant", table.marker));
+  if (column.required) keys.emplace_back("required = true");
+  if (column.sensitive) keys.emplace_back("sensitive = true");
+  if (column.takes_rest) keys.emplace_back("rest = true");
+  if (!column.equals.empty()) keys.push_back(key("equals", column.equals));
+  return fmt::format("{}  {{ {} }},\n", comments(column.doubts, "  "), fmt::join(keys, ", "));
+}
+
+std::string marker_line(const Draft& draft, const Table& table) {
+  if (table.marker.empty()) return {};
+  if (table.marker_at.offset == 0) {
+    const bool goes_on = !draft.is_fixed() && table.columns.size() > 1 && !draft.framing.trims;
+    return key("starts_with", table.marker + (goes_on ? draft.framing.separator : "")) + "\n";
+  }
+  const auto column = std::ranges::find_if(table.columns, &Column::is_marker);
+  return key("when", fmt::format("{} = '{}'", column->name, table.marker)) + "\n";
+}
+
+std::string table_text(const Draft& draft, const Table& table) {
+  std::string text = fmt::format("{}[[table]]\n{}\n{}", comments(table.doubts),
+                                 key("name", table.name), marker_line(draft, table));
+  if (table.is_filler) text += "control = true\n";
+  text += "columns = [\n";
+  for (const Column& column : table.columns) text += column_line(draft, table, column);
+  return text + "]\n";
+}
+
+std::string size_rules(const Table& table) {
+  std::string text;
+  for (const Column& column : table.columns) {
+    if (column.max_size > 0)
+      text += fmt::format("\n[[rule]]\n{}\n{}\ncheck = \"MAX_SIZE\"\nparameter = {}\n",
+                          key("table", table.name), key("column", column.name), column.max_size);
+  }
+  return text;
+}
+
+/// Named parts go to `groups`.
+std::string structure_text(const Draft& draft, const Part& part, std::string& groups) {
+  Names words;
+  for (const Part& inner : part.parts) {
+    std::string word =
+        inner.parts.empty() ? draft.tables[inner.table].name : structure_text(draft, inner, groups);
+    if (!inner.name.empty()) {
+      groups += key(inner.name, std::exchange(word, inner.name)) + "\n";
+    } else if (!inner.parts.empty()) {
+      word = fmt::format("({})", word);
+    }
+    if (inner.repeats) word += inner.may_be_absent ? '*' : '+';
+    if (!inner.repeats && inner.may_be_absent) word += '?';
+    words.push_back(std::move(word));
+  }
+  return fmt::to_string(fmt::join(words, part.is_choice ? " | " : " "));
+}
+
+Names framing_keys(const spec::Framing& framing) {
+  const bool is_fixed = framing.format == spec::Format::fixed;
+  Names keys{"version = 1", key("format", is_fixed ? "fixed" : "delimited")};
+  const auto add = [&](bool applies, std::string line) {
+    if (applies) keys.push_back(std::move(line));
+  };
+  add(framing.encoding != "utf-8", key("encoding", framing.encoding));
+  add(!is_fixed, key("separator", framing.separator));
+  add(!is_fixed, key("quote", framing.quote));
+  add(framing.escape.has_value(), key("escape", framing.escape));
+  add(framing.trims, "trim = true");
+  add(framing.units == spec::Units::bytes, key("units", "bytes"));
+  add(framing.line_end == spec::LineEnd::none, key("line_end", "none"));
+  add(framing.line_end == spec::LineEnd::custom, key("line_end", framing.custom_line_end));
+  add(framing.skip_lines > 0, fmt::format("skip_lines = {}", framing.skip_lines));
+  add(!framing.comment.empty(), key("comment", framing.comment));
+  add(framing.allows_ctrl_z, "ctrl_z = true");
+  add(framing.loose_padding, "loose_padding = true");
+  add(!is_fixed, fmt::format("header_row = {}", framing.header_row));
+  return keys;
+}
+
+}  // namespace
+
+std::string type_keys(const Column& column, bool is_fixed) {
+  constexpr std::array kTypes{"text", "integer", "decimal", "date", "datetime", "boolean"};
+  Names keys;
+  if (column.type != ColumnType::text)
+    keys.push_back(key("type", kTypes[static_cast<std::size_t>(column.type)]));
+  if (column.date) keys.push_back(key("format", column.date->pattern()));
+  if (column.is_number()) add_number_keys(column, is_fixed, keys);
+  if (is_fixed && column.padding == spec::Padding::before) keys.push_back(key("align", "right"));
+  if (is_fixed && column.padding == spec::Padding::none) keys.push_back(key("pad", "0"));
+  return fmt::to_string(fmt::join(keys, ", "));
+}
+
+std::string to_toml(const Draft& draft) {
+  std::string text = fmt::format(
+      "# A draft by `flatproof infer`. Settle each \"Unsure\" with the sender before relying on "
+      "it.\n{}{}\n",
+      comments(draft.doubts), fmt::join(framing_keys(draft.framing), "\n"));
+  if (draft.tables.size() > 1) {
+    std::string groups;
+    text += key("structure", structure_text(draft, draft.structure, groups)) + "\n";
+    if (!groups.empty()) text += "\n[groups]\n" + groups;
+  }
+  for (const Table& table : draft.tables) text += "\n" + table_text(draft, table);
+  for (const Table& table : draft.unseen) {
+    text += "\n";
+    bool starts_line = true;
+    for (const char c : table_text(draft, table)) {
+      if (std::exchange(starts_line, c == '\n') && c != '#') text += "# ";
+      text += c;
+    }
+  }
+  for (const Table& table : draft.tables) text += size_rules(table);
+  for (const Excuse& excuse : draft.excuses) {
+    text += fmt::format("\n[[allow]]\n{}\n", key("code", excuse.code));
+    if (!excuse.table.empty()) text += key("table", excuse.table) + "\n";
+    if (!excuse.column.empty()) text += key("column", excuse.column) + "\n";
+    text += key("reason", "Unsure: " + excuse.reason) + "\n";
+  }
+  return text;
+}
+
+}  // namespace flatproof::infer

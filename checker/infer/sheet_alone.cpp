@@ -1,0 +1,87 @@
+// With no sample, the order of the tables and their totals follow from their names.
+#include <algorithm>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "infer/names.hpp"
+#include "infer/sheet.hpp"
+#include "infer/types.hpp"
+
+namespace flatproof::infer {
+namespace {
+
+void guess_totals(Table& trailer, const Table& detail) {
+  std::vector<const Column*> amounts;
+  for (const Column& column : detail.columns) {
+    if (column.type == spec::ColumnType::decimal) amounts.push_back(&column);
+  }
+  for (Column& column : trailer.columns) {
+    const auto named = std::ranges::find_if(amounts, [&](const Column* amount) {
+      return amounts.size() == 1 || column.name.find(amount->name) != std::string::npos;
+    });
+    if (column.type == spec::ColumnType::integer && has_word(column.name, "count records rows")) {
+      column.equals = fmt::format("count({})", detail.name);
+    } else if (column.type == spec::ColumnType::decimal && named != amounts.end()) {
+      column.equals = fmt::format("sum({}.{})", detail.name, (*named)->name);
+    } else {
+      continue;
+    }
+    column.sensitive = false;
+    column.doubts.emplace_back("`equals` rests on its name alone");
+  }
+}
+
+/// Of tables `first` up to `end`: a header, what repeats, and a trailer.
+Part sequence_of(Draft& draft, std::size_t first, std::size_t end, Namer& namer) {
+  const auto is_header = [&](std::size_t id) { return has_word(draft.tables[id].name, "header"); };
+  const auto is_trailer = [&](std::size_t id) {
+    return has_word(draft.tables[id].name, "trailer footer control total totals");
+  };
+  Part sequence;
+  if (end - first > 1 && is_header(first)) sequence.parts.push_back({.table = first++});
+  const bool has_trailer = end - first > 1 && is_trailer(end - 1);
+  if (has_trailer) --end;
+
+  Part middle{.table = first, .is_choice = true};
+  if (end - first > 1 && is_header(first)) {
+    middle = sequence_of(draft, first, end, namer);
+    middle.name = namer.name("batch", "");
+  } else if (end - first > 1) {
+    for (std::size_t id = first; id < end; ++id) middle.parts.push_back({.table = id});
+  }
+  middle.repeats = true;
+  sequence.parts.push_back(std::move(middle));
+  if (has_trailer) {
+    sequence.parts.push_back({.table = end});
+    while (first + 1 < end && is_header(first)) ++first;
+    guess_totals(draft.tables[end], draft.tables[first]);
+  }
+  return sequence;
+}
+
+}  // namespace
+
+void draft_from_sheet(const Sheet& sheet, Draft& draft) {
+  draft.framing.format = sheet.has_widths ? spec::Format::fixed : spec::Format::delimited;
+  draft.doubts.emplace_back(
+      sheet.has_widths
+          ? "no sample has been seen, so the encoding and the padding are guesses"
+          : "no sample has been seen, so the separator, the quote and the header row are guesses");
+  draft.tables = sheet.tables;
+  Namer namer;
+  for (std::size_t id = 0; id < draft.tables.size(); ++id) {
+    Table& table = draft.tables[id];
+    table.name = namer.name(draft.tables.size() > 1 ? table.name : "", "detail");
+    mark(table, draft.is_fixed());
+    if (table.marker.empty() && draft.tables.size() > 1)
+      table.doubts.emplace_back("the sheet gives it no marker; add `starts_with` if it has one");
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      if (sheet.meanings[id][i].lacks_format)
+        table.columns[i].doubts.emplace_back("the sheet calls it a date, but gives no `format`");
+    }
+  }
+  draft.structure = sequence_of(draft, 0, draft.tables.size(), namer);
+}
+
+}  // namespace flatproof::infer

@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include <re2/re2.h>
+
+#include "infer/sheet.hpp"
+#include "value/text.hpp"
+
+namespace flatproof::infer {
+namespace {
+
+using spec::ColumnType;
+
+/// `S9(3)V99` becomes `S999V99`. Empty unless it is a COBOL picture.
+std::string expanded_picture(const std::string& text) {
+  static const RE2 picture(
+      R"(\s*(?:PIC(?:TURE)?\s+(?:IS\s+)?)?((?:[9XASVZ+\-.,$*](?:\(\d{1,5}\))?)+?)\.?(?:\s.*)?)");
+  static const RE2 symbol(R"((.)(?:\((\d+)\))?)");
+  std::string written;
+  // One letter is a class of characters, and `9.2` or `AN` is no picture at all.
+  if (!RE2::FullMatch(text, picture, &written) || written.size() < 2) return {};
+  std::string expanded;
+  std::string character;
+  std::string times;
+  for (re2::StringPiece rest(written); RE2::Consume(&rest, symbol, &character, &times);)
+    expanded.append(times.empty() ? 1 : std::stoul(times), character[0]);
+  return expanded;
+}
+
+void take_picture(const std::string& picture, const std::string& text, Meaning& meaning) {
+  const bool is_separate = has_word(text, "separate");
+  const auto unseen = std::ranges::count_if(
+      picture, [&](char c) { return c == 'V' || (c == 'S' && !is_separate); });
+  meaning.width = to_u32(picture.size() - unseen);
+  meaning.has_type = true;
+  if (picture.find_first_of("XA$*") != std::string::npos) return;
+
+  NumberFormat& number = meaning.column.number;
+  const std::size_t implied = picture.find('V');
+  number.whole = picture.find('.') == std::string::npos;
+  meaning.has_point = !number.whole || implied != std::string::npos;
+  if (implied != std::string::npos)
+    number.implied_places = static_cast<int>(
+        std::min<std::size_t>(std::ranges::count(picture.substr(implied), '9'), 18));
+  if (picture.find(',') != std::string::npos) number.thousands_mark = ',';
+  if (picture.ends_with('-') || picture.ends_with('+') ||
+      (is_separate && !has_word(text, "leading")))
+    number.sign = Sign::trailing;
+  if (picture.starts_with('S') && !is_separate) number.sign = Sign::overpunch;
+  meaning.column.type = meaning.has_point ? ColumnType::decimal : ColumnType::integer;
+  meaning.column.padding =
+      picture.find('Z') != std::string::npos ? spec::Padding::before : spec::Padding::none;
+}
+
+void take_places(int places, Meaning& meaning) {
+  if (places <= 0 || places > 18 || meaning.has_point ||
+      (meaning.has_type && !meaning.column.is_number()))
+    return;
+  meaning.has_type = true;
+  meaning.column.type = ColumnType::decimal;
+  meaning.column.number.whole = true;
+  meaning.column.number.implied_places = places;
+}
+
+/// Such as `Numeric`, `CHAR(10)`, `N2` or `Decimal(9,2)`.
+void take_word(const std::string& text, Meaning& meaning) {
+  static const RE2 sized(R"(\(\s*(\d{1,5})\s*\))");
+  static const RE2 with_places(R"((?:^N|\d\s*[,.]\s*)(\d)\b)");
+  Column& column = meaning.column;
+  if (has_word(text,
+               "a an x alpha alphanumeric alphanum alphabetic char character varchar nvarchar "
+               "string text id")) {
+    column.type = ColumnType::text;
+  } else if (has_word(text, "date dt d datetime timestamp")) {
+    meaning.lacks_format = true;
+  } else if (has_word(text, "boolean bool")) {
+    column.type = ColumnType::boolean;
+  } else if (has_word(text, "decimal dec amount amt money currency float real double")) {
+    column.type = ColumnType::decimal;
+  } else if (has_word(text, "n num numeric number int integer digit digits") || text == "9") {
+    column.type = ColumnType::integer;
+    column.number.whole = true;
+  } else {
+    return;
+  }
+  meaning.has_type = true;
+  if (column.is_number()) column.padding = spec::Padding::both;
+  if (std::uint32_t width = 0; RE2::PartialMatch(text, sized, &width)) meaning.width = width;
+  if (int places = 0; RE2::PartialMatch(text, with_places, &places)) take_places(places, meaning);
+}
+
+std::optional<DateFormat> date_format_in(const std::string& text) {
+  static const RE2 format(
+      R"(\b((?:CCYY|YYYY|YY|MMM|MON|MM|DDD|DD)(?:[-/. ]?(?:CCYY|YYYY|YY|MMM|MON|MM|DDD|DD)){1,2})"
+      R"((?:[ T]?HH:?M[MI](?::?SS)?)?)\b)");
+  std::string found;
+  try {
+    if (RE2::PartialMatch(text, format, &found)) return DateFormat(found);
+  } catch (const Error&) {
+    // Such as `MM MM`: it only looked like one.
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Meaning meaning_of(const Entry& entry) {
+  static const RE2 implied(R"((?i)\b(\d|two)\s+(?:implied\s+|assumed\s+)?decimal)");
+  Meaning meaning;
+  for (const std::string& type : entry.types) {
+    const std::string text = to_upper(type);
+    meaning.is_packed |= has_word(text, "comp computational packed binary");
+    if (const std::string picture = expanded_picture(text); !picture.empty()) {
+      meaning.column = {};
+      take_picture(picture, text, meaning);
+    } else if (!meaning.has_type) {
+      take_word(text, meaning);
+    }
+  }
+  take_places(static_cast<int>(entry.places.value_or(0)), meaning);
+
+  Names texts = entry.types;
+  texts.insert(texts.end(), entry.notes.begin(), entry.notes.end());
+  texts.push_back(entry.name);
+  Column& column = meaning.column;
+  for (const std::string& text : texts) {
+    if (std::string places; column.is_number() && RE2::PartialMatch(text, implied, &places))
+      take_places(is_digit(places[0]) ? places[0] - '0' : 2, meaning);
+    const std::optional<DateFormat> format = date_format_in(to_upper(text));
+    if (!format || column.date) continue;
+    column = {};
+    column.date = format;
+    column.type = format->has_time() ? ColumnType::datetime : ColumnType::date;
+    meaning.has_type = true;
+    meaning.lacks_format = false;
+    if (!meaning.width) meaning.width = to_u32(format->pattern().size());
+  }
+  meaning.length = entry.length.value_or(meaning.width.value_or(0));
+  column.required = has_word(entry.required, "y yes r req required m mandatory true x") &&
+                    !has_word(entry.required, "not if when");
+  return meaning;
+}
+
+std::string constant_in(const Names& notes) {
+  static const RE2 quoted(R"((?:^|[\s=:])["'“‘](\w{1,12})["'”’])");
+  static const RE2 worded(
+      R"(^(?:(?i:always|constant|literal|fixed|value|must be|set to|hard-?coded)[\s=:]*)*)"
+      R"(([A-Z0-9]{1,12})(?:\s*[=:(-].*|\.)?$)");
+  std::string value;
+  for (const std::string& note : notes) {
+    if (RE2::PartialMatch(note, quoted, &value) || RE2::PartialMatch(note, worded, &value)) break;
+  }
+  return value;
+}
+
+}  // namespace flatproof::infer

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "infer/draft.hpp"
+
+namespace flatproof::infer {
+
+/// Deals the draft's rows out to tables, by their markers. They come in order of their first rows,
+/// with no names or columns yet.
+void find_tables(Draft& draft);
+
+/// Finds the structure that the order of the rows follows, and names the tables after their parts
+/// in it.
+void find_structure(Draft& draft);
+
+}  // namespace flatproof::infer
