@@ -61,7 +61,7 @@ endfunction()
 
 flatproof_library(checker/value PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::strings PRIVATE simdjson::simdjson)
 flatproof_library(checker/pattern PUBLIC flatproof_value PRIVATE PkgConfig::re2 TBB::tbb)
-flatproof_library(checker/spec PUBLIC flatproof_pattern PRIVATE PkgConfig::toml nlohmann_json::nlohmann_json Iconv::Iconv)
+flatproof_library(checker/spec PUBLIC flatproof_pattern PRIVATE PkgConfig::re2 PkgConfig::toml nlohmann_json::nlohmann_json Iconv::Iconv)
 flatproof_library(checker/logic PUBLIC flatproof_spec)
 flatproof_library(checker/checks PUBLIC flatproof_logic PRIVATE simdjson::simdjson)
 flatproof_library(checker/read PUBLIC flatproof_spec PRIVATE PkgConfig::hwy simdjson::simdjson Iconv::Iconv)
@@ -104,6 +104,13 @@ target_link_libraries(flatproof-deliver PRIVATE flatproof_delivery)
 add_dependencies(flatproof flatproof-deliver)
 
 include(cmake/package.cmake)
+
+if(FLATPROOF_TESTS OR FLATPROOF_SANITIZE MATCHES fuzzer)
+  flatproof_library(fuzz/targets PUBLIC flatproof_infer flatproof_deliver PRIVATE PkgConfig::re2)
+  target_compile_definitions(flatproof_targets PUBLIC FLATPROOF_ROOT="${PROJECT_SOURCE_DIR}")
+  add_executable(flatproof-libfuzzer EXCLUDE_FROM_ALL fuzz/targets/main.cpp)
+  target_link_libraries(flatproof-libfuzzer PRIVATE flatproof_targets -fsanitize=fuzzer)
+endif()
 
 if(FLATPROOF_TESTS)
   enable_testing()

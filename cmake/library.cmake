@@ -13,7 +13,7 @@ endfunction()
 
 install(DIRECTORY checker/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/flatproof COMPONENT library
         FILES_MATCHING PATTERN *.hpp)
-install(DIRECTORY examples TYPE DOC COMPONENT library)
+install(DIRECTORY examples/check_file DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT library)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/flatproof)
 set(version_file ${PROJECT_BINARY_DIR}/generated/flatproofConfigVersion.cmake)

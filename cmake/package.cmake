@@ -15,6 +15,7 @@ install_printed(man flatproof.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_printed(completion flatproof ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY reports/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/flatproof)
 install(DIRECTORY docs layouts rules fixtures TYPE DOC)
+install(DIRECTORY examples/tutorial DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -3,8 +3,8 @@ find_package(Catch2 2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(flatproof_tests ${sources})
 target_include_directories(flatproof_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(flatproof_tests PRIVATE FLATPROOF_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(flatproof_tests PRIVATE flatproof_delivery Catch2::Catch2 rapidcheck PkgConfig::hwy
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(flatproof_tests PRIVATE flatproof_delivery flatproof_targets Catch2::Catch2 rapidcheck PkgConfig::hwy
                       PkgConfig::re2 PkgConfig::httplib OpenSSL::SSL nlohmann_json::nlohmann_json)
 # The tests' own code is not worth the optimiser's time.
 target_compile_options(flatproof_tests PRIVATE -O0)

@@ -55,7 +55,9 @@ std::uint32_t end_of_starts(const Grid& grid, const Cuts& cuts, std::uint32_t at
 bool starts_after_one_space(const Grid& grid, const Cuts& cuts, std::uint32_t at) {
   const Position& before = grid[at - 1];
   if (before.is_blank()) return !(grid[at - 2].letters > 0 && grid[at].letters > 0);
-  if (before.opened > 0 || grid[at + 1].opened > 0 || !grid.is_full(at)) return false;
+  const bool is_in_words = before.letters > 0 && grid[at].capitals * 2 < grid[at].letters;
+  if (is_in_words || before.opened > 0 || grid[at + 1].opened > 0 || !grid.is_full(at))
+    return false;
   return grid[at].is_digits() != before.is_digits() ||
          grid.dependence(cuts.before(at), {at, 1}).value_or(0) < 0.3;
 }

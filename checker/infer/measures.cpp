@@ -142,7 +142,8 @@ class Measurer {
         if (by_value.size() <= kMostCodes) by_value[trim(field)];
       }
       const auto is_plain = [](const auto& entry) {
-        return entry.first.size() <= 8 && snake_case(entry.first).size() == entry.first.size();
+        return entry.first.size() <= 8 && is_ascii(entry.first) &&
+               snake_case(entry.first).size() == entry.first.size();
       };
       if (by_value.size() < 2 || by_value.size() > kMostCodes ||
           !std::ranges::all_of(by_value, is_plain))

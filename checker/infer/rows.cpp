@@ -28,7 +28,7 @@ char class_of(char unit) {
 
 bool is_figure(std::string_view field) {
   return std::ranges::any_of(field, is_digit) &&
-         field.find_first_not_of("0123456789+-.,/:$%() ") == std::string_view::npos;
+         field.find_first_not_of("0123456789+-.,/:$%() \u00A0\u202F") == std::string_view::npos;
 }
 
 std::vector<Row> read_rows(const Names& windows, const spec::Framing& framing) {

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "infer/columns.hpp"
 #include "infer/dialect.hpp"
 #include "infer/proof.hpp"
 #include "infer/rows.hpp"
@@ -40,6 +41,7 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
     if (!meaning.has_point || seen.number.whole == column.number.whole) column = std::move(seen);
   }
   column.sensitive |= looks_sensitive(column, fields);
+  if (column.type != spec::ColumnType::text) column.max_size = 0;
   return column;
 }
 
@@ -129,8 +131,9 @@ class Fitter {
     };
     const bool is_as_wide =
         meanings_[id].back().column.span.end() == table.columns.back().span.end();
-    return 2 * (1 - misfit_of(meanings_[id], table, draft_.is_fixed())) + (is_as_wide ? 1 : 0) +
-           share("header") + share("trailer footer control total totals") +
+    return 2 * (1 - misfit_of(meanings_[id], table, draft_.is_fixed())) + (is_as_wide ? 2 : 0) +
+           (meanings_.size() == 1 && &table == &main_table(draft_) ? 2 : 0) + share("header") +
+           share("trailer footer control total totals") +
            (&table - draft_.tables.data() == static_cast<std::ptrdiff_t>(id) ? 0.25 : 0);
   }
 

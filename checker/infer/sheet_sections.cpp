@@ -6,6 +6,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "infer/names.hpp"
 #include "infer/rows.hpp"
 #include "infer/sheet.hpp"
 #include "value/text.hpp"
@@ -199,12 +200,21 @@ std::optional<std::string> lone_text(const Row& row) {
   return std::string(trim(*std::ranges::find_if_not(row.fields, is_blank)));
 }
 
+bool is_sum_of_lengths(const Row& row) {
+  const auto words = std::ranges::count_if(
+      row.fields, [](auto& field) { return !is_blank(field) && !is_figure(field); });
+  return words == 1 &&
+         std::ranges::any_of(row.fields,
+                             [](auto& field) { return snake_case(field) == "total"; }) &&
+         std::ranges::any_of(row.fields, is_blank);
+}
+
 /// A record type starts under a new title, or where the positions start again.
 void add(Entry entry, std::string& title, std::vector<Section>& sections) {
   const bool is_field = entry.start || entry.end || !entry.types.empty() ||
                         (!entry.name.empty() && !has_word(entry.name, "length"));
   if (!is_field) return;
-  if (sections.empty() || title != sections.back().title) {
+  if (sections.empty() || snake_case(title) != snake_case(sections.back().title)) {
     sections.push_back({title});
   } else if (const auto& entries = sections.back().entries;
              entries.size() > 1 && entry.start && entry.start == entries[0].start) {
@@ -227,7 +237,7 @@ std::vector<Section> read_sections(const Sample& file) {
       roles = std::move(found);
     } else if (const std::optional<std::string> text = lone_text(row)) {
       if (has_word(*text, kTitleWords) && text->size() <= kLongestTitle) title = *text;
-    } else if (!roles.empty()) {
+    } else if (!roles.empty() && !is_sum_of_lengths(row)) {
       add(entry_in(row, roles, file.name, title), title, sections);
     }
   }

@@ -16,7 +16,8 @@ constexpr std::size_t kMostMarkers = 24;
 constexpr std::uint32_t kLastMarkerOffset = 24;
 constexpr std::size_t kFillerMarkerSize = 10;
 constexpr std::string_view kControlWords =
-    "h hd hdr head header t tr trl tlr trailer f ftr footer total totals sum count end eof";
+    "h hd hdr head header t tr trl tlr trailer f ftr footer total totals sum count end eof "
+    "d dtl det detail batch control";
 
 enum : std::uint8_t { kDigits = 1, kLetters = 2, kBlank = 4 };
 
@@ -102,7 +103,8 @@ class Sorter {
 
   [[nodiscard]] std::size_t size() const { return others_.size() + 1; }
   [[nodiscard]] bool marks_all() const {
-    return !others_.empty() && body_.markers == 1 && !body_.marker.empty();
+    return !others_.empty() && body_.markers == 1 && !body_.marker.empty() &&
+           (draft_.is_fixed() || is_likely_marker(body_));
   }
 
   /// Whether two tables start alike, and differ in little but where they have blanks.
@@ -166,8 +168,17 @@ class Sorter {
            clash.digits_and_letters + blanks >= (draft_.is_fixed() ? 4 : 2);
   }
 
+  /// A marker goes into the draft, so a whole field must not be someone's name or number.
+  [[nodiscard]] bool is_likely_marker(const Group& group) const {
+    if (has_word(group.marker, kControlWords)) return true;
+    return !draft_.framing.header_row && group.marker == to_upper(group.marker) &&
+           (group.marker.size() <= 3 ||
+            (group.rows.size() > 2 && has_few_markers_ && !is_figure(group.marker)));
+  }
+
   [[nodiscard]] bool stands_apart(const Group& group) const {
     if (group.is_filler) return true;
+    if (!draft_.is_fixed() && !is_likely_marker(group)) return false;
     const bool has_marked_body = has_few_markers_ && body_.markers <= 2;
     if (group.marker.empty() && !(group.is_edge && draft_.is_fixed())) return false;
     const Clash clash = clash_of(group, body_, marker_);

@@ -276,7 +276,7 @@ class Matcher {
     column.is_in_total = true;
     if (column.heading.empty() && column.name.starts_with("text_"))
       column.name.replace(0, 4, "number");
-    column.doubts.clear();
+    if (column.heading.empty()) column.doubts.clear();
     return column;
   }
 
@@ -291,7 +291,7 @@ class Matcher {
     }
     column.sensitive = false;
     column.is_in_total = true;
-    column.doubts.clear();
+    if (column.heading.empty()) column.doubts.clear();
     column.equals = measure.count;
     std::string name = measure.name;
     if (measure.count.empty()) {
@@ -305,7 +305,8 @@ class Matcher {
     if (column.heading.empty()) column.name = namer_.name(name, "");
     if (!measure.condition.empty())
       column.doubts.emplace_back("the condition has only the codes that the sample does");
-    if (match.digits < (may_cut_ && !is_apart(span) ? 3U : 2U))
+    if (match.digits < (may_cut_ && !is_apart(span) ? 3U : 2U) &&
+        !has_word(column.heading, "count total records rows"))
       column.doubts.emplace_back("so small a figure may agree by chance");
   }
 

@@ -63,7 +63,8 @@ class Parser {
   Step made(Step::Kind kind, std::string name, const char* start, std::vector<Step> operands = {}) {
     if (++steps_ > kMostSteps || depth_ > kDeepestNesting)
       source_.fail(
-          "the expression is too large or too deep, or its values refer to each other in a circle");
+          "the expression has over 5,000 steps or 100 levels, or its values refer to each other in "
+          "a circle");
     return {kind, std::move(name), std::move(operands), source_.place,
             std::string(trim({start, rest_.data()}))};
   }

@@ -72,7 +72,8 @@ class StructureParser {
   Term choice(Tokens& tokens, int depth) {
     if (depth > kDeepestStructure || ++terms_ > kMostStates) {
       tokens.node_of(tokens.peek())
-          .fail("the structure is too large or nested too deeply", "a group cannot hold itself");
+          .fail("the structure has over 2,000 parts, or is nested more than 40 deep",
+                "a group cannot hold itself");
     }
     Term options{.kind = Term::Kind::choice};
     do {

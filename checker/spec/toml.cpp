@@ -1,12 +1,34 @@
 #include <algorithm>
 #include <charconv>
 
+#include <fmt/core.h>
+#include <re2/re2.h>
 #include <toml++/toml.h>
 
 #include "spec/node.hpp"
 
 namespace flatproof::spec {
 namespace {
+
+constexpr int kDeepestValue = 32;
+
+/// toml++ limits how deep values nest, but not how many parts a key has, and recurses through both.
+void refuse_endless_keys(std::string_view source, const std::string& file) {
+  constexpr std::ptrdiff_t kMostParts = 64;
+  const auto has_many_dots = [](std::string_view line) {
+    return std::ranges::count(line, '.') > kMostParts;
+  };
+  std::uint32_t number = 1;
+  for (std::string_view line; !source.empty();
+       source.remove_prefix(std::min(line.size() + 1, source.size())), ++number) {
+    line = source.substr(0, source.find('\n'));
+    if (!has_many_dots(line)) continue;
+    static const RE2 key(R"((?:^|[{,\[])(?:\s*(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')\s*\.){64})");
+    if (RE2::PartialMatch({line.data(), line.size()}, key))
+      throw Error(Place{file, number, 1},
+                  fmt::format("the key is nested more than {} deep", kDeepestValue));
+  }
+}
 
 Place place_of(const toml::source_region& region, const std::string& file) {
   return {file, region.begin.line, region.begin.column};
@@ -23,12 +45,14 @@ std::string spell_float(double value, const Place& place) {
   return digits;
 }
 
-Node convert(const toml::node& value, const std::string& file) {
+Node convert(const toml::node& value, const std::string& file, int depth = 0) {
   Node node{.kind = Node::Kind::text, .place = place_of(value.source(), file)};
+  if (depth > kDeepestValue)
+    node.fail(fmt::format("this is nested more than {} deep", kDeepestValue));
   if (const auto* table = value.as_table()) {
     node.kind = Node::Kind::table;
     for (const auto& [key, entry] : *table) {
-      Node& item = node.items.emplace_back(convert(entry, file));
+      Node& item = node.items.emplace_back(convert(entry, file, depth + 1));
       item.key = key.str();
       item.key_place = place_of(key.source(), file);
     }
@@ -37,7 +61,7 @@ Node convert(const toml::node& value, const std::string& file) {
     });
   } else if (const auto* array = value.as_array()) {
     node.kind = Node::Kind::list;
-    for (const toml::node& item : *array) node.items.push_back(convert(item, file));
+    for (const toml::node& item : *array) node.items.push_back(convert(item, file, depth + 1));
   } else if (const auto* text = value.as_string()) {
     node.scalar = text->get();
   } else if (const auto* integer = value.as_integer()) {
@@ -67,6 +91,7 @@ std::string help_for(std::string_view complaint, const std::string& file) {
 }  // namespace
 
 Node parse_toml(std::string_view source, const std::string& file) {
+  refuse_endless_keys(source, file);
   try {
     return convert(toml::parse(source), file);
   } catch (const toml::parse_error& error) {

@@ -44,13 +44,43 @@ TEST_CASE("the README shows what the program prints") {
             .out == readme.substr(output, readme.find("```", output) - output));
 }
 
+/// Saves each block that follows "as `FILE`:", and puts each command's output under it.
+std::string replay_tutorial(const std::string& page) {
+  std::string replayed;
+  std::string file;
+  bool is_console = false;
+  for (const std::string& line : split(page, '\n')) {
+    if (is_console && line.starts_with("$ ")) {
+      replayed +=
+          line + "\n" + shell("PATH=${F%/*}:$PATH; cd work; exec 2>&1; " + line.substr(2)).out;
+      continue;
+    }
+    if (line == "```") file.clear();
+    if (line.starts_with("```")) is_console = line == "```console";
+    if (is_console && !line.starts_with("```")) continue;
+    replayed += line + "\n";
+    if (!file.empty() && !line.empty() && !line.starts_with("```"))
+      write_file(file, read_file(file) + line + "\n");
+    if (line.ends_with(".toml`:")) file = "work/" + split(line, '`').rbegin()[1];
+  }
+  return replayed;
+}
+
+TEST_CASE("the tutorial shows what its commands print") {
+  const Sandbox sandbox;
+  fs::copy(root() / "examples" / "tutorial", "work");
+  fs::copy(root() / "rules" / "example.wsdl", "work");
+  const fs::path page = root() / "docs" / "tutorial.md";
+  check_golden(page, replay_tutorial(read_file(page)));
+}
+
 TEST_CASE("the whole specs in the manual pass lint, and its cases pass") {
   const Sandbox sandbox;
   for (const char* folder : {"layouts", "rules"})
     fs::copy(root() / folder, folder, fs::copy_options::recursive);
   int specs = 0;
   for (const auto& page : fs::directory_iterator(root() / "docs")) {
-    const std::string text = read_file(page.path());
+    const std::string text = page.path().stem() == "tutorial" ? "" : read_file(page.path());
     for (std::size_t at = 0; (at = text.find("version = 1\n", at)) != std::string::npos;
          ++at, ++specs) {
       const std::string spec = text.substr(at, text.find("```", at) - at);

@@ -12,14 +12,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct Verdict {
+struct Judgement {
   std::string path;
   std::string verdict;
   std::string reason;
 };
 
-std::vector<Verdict> verdicts(const fs::path& folder, const std::string& format) {
-  std::vector<Verdict> all;
+std::vector<Judgement> verdicts(const fs::path& folder, const std::string& format) {
+  std::vector<Judgement> all;
   for (const std::string& line : split(read_file(folder / "verdicts.tsv"), '\n')) {
     const auto cells = split(line, '\t');
     if (cells[1] == format) all.push_back({folder / cells[0], cells[2], cells[3]});
@@ -28,7 +28,7 @@ std::vector<Verdict> verdicts(const fs::path& folder, const std::string& format)
 }
 
 /// Rows as objects where the file has a header, and as lists where it has none.
-void check_csv(const Verdict& file) {
+void check_csv(const Judgement& file) {
   const Json cells = file.verdict == "valid"
                          ? Json::parse(read_file(fs::path(file.path).replace_extension("json")))
                          : Json::array();
@@ -65,7 +65,7 @@ TEST_CASE("every public CSV case gets its verdict and its cells") {
   const Sandbox sandbox;
   const auto files = verdicts(*folder, "csv");
   CHECK(files.size() >= 22);
-  for (const Verdict& file : files) {
+  for (const Judgement& file : files) {
     INFO(file.path);
     check_csv(file);
   }
@@ -76,7 +76,7 @@ TEST_CASE("the public COBOL files add up to their stated sums") {
   if (!folder) return;
   const auto files = verdicts(*folder, "cobol");
   CHECK(files.size() == 4);
-  for (const Verdict& file : files) {
+  for (const Judgement& file : files) {
     INFO(file.path);
     const auto between = [&](const std::string& before, char after) {
       const std::size_t start = file.reason.find(before) + before.size();
@@ -104,7 +104,7 @@ TEST_CASE("the public COBOL files add up to their stated sums") {
 }
 
 /// A reason is like `record 6: entry hash (11-20) is 5, computed 4`; either place may be left out.
-void check_first_reason(const Verdict& file, const Checked& checked) {
+void check_first_reason(const Judgement& file, const Checked& checked) {
   const std::size_t arrow = file.reason.find("=> ");
   const std::string reason =
       split(file.reason.substr(arrow == std::string::npos ? 0 : arrow + 3), ';')[0];
@@ -140,7 +140,7 @@ TEST_CASE("the built-in layouts give the public files their verdicts") {
     const plan::Plan lenient(spec::load(fs::exists(variant) ? variant.string() : name));
     const auto files = verdicts(*folder, name);
     CHECK(files.size() >= 7);
-    for (const Verdict& file : files) {
+    for (const Judgement& file : files) {
       const Checked checked = check(strict, {read_file(file.path)});
       const Checked tolerated = check(lenient, {read_file(file.path)});
       INFO(file.path << ": " << file.reason << "\n"

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include "fuzz/targets/twin_readers.hpp"
+#include "infer/dialect.hpp"
 #include "read/chunks.hpp"
 #include "read/cut.hpp"
 #include "tests/support/harness.hpp"
@@ -16,79 +18,10 @@ namespace {
 
 using spec::Framing;
 
-void fill(read::Batch& batch, const std::string& text) {
-  text.copy(batch.resize_text(text.size()).data(), text.size());
-  batch.is_last = true;
-}
-
-/// All that later stages can learn of a batch's rows.
-std::string rows_of(const read::Batch& batch, const Framing& framing) {
-  std::string all;
-  for (const read::Row& row : std::span(batch.rows).first(batch.owned)) {
-    all += fmt::format("{} <{}> {} {}", batch.line(row), batch.text(row), row.width,
-                       static_cast<int>(row.damage));
-    if (framing.format == spec::Format::delimited)
-      all += fmt::format(" <{}>", fmt::join(batch.fields(row), "><"));
-    all += "\n";
-  }
-  return all;
-}
-
-std::string read_plainly(const std::string& text, const Framing& framing) {
-  read::Batch batch;
-  fill(batch, text);
-  read::frame_plainly(batch, framing);
-  return rows_of(batch, framing) + std::to_string(batch.skipped.size());
-}
-
-std::string read_in_chunks(const std::string& text, const Framing& framing, std::size_t size,
-                           bool looks_ahead) {
-  read::Input input(read::open_memory(text));
-  read::Chunker chunker(input, framing, looks_ahead, size);
-  read::Stitcher stitcher("data", framing, looks_ahead, 1);
-  read::Batch batch;
-  std::string all;
-  std::size_t skipped = 0;
-  while (!chunker.done()) {
-    chunker.next(batch);
-    read::frame(batch, framing);
-    stitcher.join(batch);
-    all += rows_of(batch, framing);
-    skipped += batch.skipped.size();
-  }
-  return all + std::to_string(skipped);
-}
-
-Framing fixed_width() {
-  Framing framing;
-  framing.format = spec::Format::fixed;
-  framing.separator.clear();
-  framing.quote.reset();
-  return framing;
-}
-
-std::vector<Framing> framings() {
-  std::vector<Framing> all(9);
-  all[1].escape = '\\';
-  all[2].quote.reset();
-  all[3].separator = ",,";
-  all[4].comment = "#";
-  all[4].separator = " ";
-  all[5].line_end = spec::LineEnd::custom;
-  all[5].custom_line_end = "#\n";
-  all[6].keeps_empty_rows = true;
-  all[6].trims = true;
-  all[7].quote.reset();
-  all[7].row_end_mark = "\\";
-  all[7].continuation = "#,";
-  all[8] = all[7];
-  all[8].row_starts = {"a,"};
-  all.resize(12, fixed_width());
-  all[10].line_end = all[11].line_end = spec::LineEnd::none;
-  all[10].row_length = all[11].row_length = 5;
-  all[11].units = spec::Units::bytes;
-  return all;
-}
+using targets::fill;
+using targets::framings;
+using targets::read_in_chunks;
+using targets::read_plainly;
 
 template <typename Body>
 void on_every_simd_target(Body body) {
@@ -173,7 +106,7 @@ TEST_CASE("a column is cut as each of its fields would be alone") {
                       ? *text_of({"a", "  ", " ", "\t", "é", wide + "\n", "b" + wide + "\n", "\n"})
                       : *text_of({"a,b\n", "a,\n", "a, \n", "a,\"\"\n", "a,\" \"\n", "a,\"b\"\n",
                                   "a,\"\"\"\"\n", "a,\u00A0\n"}));
-      read::frame(batch, fixed ? fixed_width() : Framing());
+      read::frame(batch, fixed ? infer::as_fixed({}) : Framing());
 
       std::vector<std::uint32_t> rows(batch.rows.size());
       std::iota(rows.begin(), rows.end(), 0U);

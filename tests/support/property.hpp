@@ -9,14 +9,14 @@
 
 namespace flatproof::tests {
 
-/// Sanitizers make every run many times slower, and find what they do in the first few.
-constexpr int fewer_if_sanitized(int runs) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  return runs / 20;
+inline constexpr bool kIsSanitized = true;
 #else
-  return runs;
+inline constexpr bool kIsSanitized = false;
 #endif
-}
+
+/// Sanitizers make every run many times slower, and find what they do in the first few.
+constexpr int fewer_if_sanitized(int runs) { return kIsSanitized ? runs / 20 : runs; }
 
 /// Checks a property on the same inputs in every run.
 template <typename Property>
