@@ -4,6 +4,7 @@
 
 #include "checks/codes.hpp"
 #include "engine/locate.hpp"
+#include "engine/stray_secret.hpp"
 #include "engine/work.hpp"
 #include "read/plain_reader.hpp"
 #include "reports/csv.hpp"
@@ -75,8 +76,8 @@ void RowLog::row(const engine::Work& work, std::uint32_t index,
           : 0;
   output_.write(spreadsheet_row(
       {file.name, std::to_string(line), view.has_table() ? view.table().name : "",
-       key ? key->text(Reveal::values) : "", outcome,
-       findings_on(file.name, line, line + more_lines), waits ? cause_of(record) : ""}));
+       key ? key->text(may_hold_stray_secret(work, index) ? Reveal::shapes : Reveal::values) : "",
+       outcome, findings_on(file.name, line, line + more_lines), waits ? cause_of(record) : ""}));
 }
 
 void RowLog::unread_row(const engine::File& file, std::uint64_t line) {

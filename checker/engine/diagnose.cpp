@@ -129,15 +129,8 @@ bool is_misread(const RowView& row) {
   const File& file = row.file();
   if (file.surveyed(row.table_id()).shift || file.surveyed(row.table_id()).in_doubt) return true;
   Trials trials(file);
-  std::vector<std::string_view> fields;
-  if (file.is_fixed(row.table())) {
-    for (ColumnId id = 0; id < row.table().columns.size(); ++id)
-      fields.push_back(row.own_field(id).text);
-  } else if (!is_regrouped(file, row.table())) {
-    fields = row.typed().batch.fields(row.row());
-  } else {
-    return false;
-  }
+  const std::vector<std::string_view> fields = reading_of(row);
+  if (fields.empty()) return false;
   trials.add(fields);
   const bool fails = is_suspect(row, trials.failed_rules(row.table_id())[0]);
   return (fails || may_hold_rows(row.typed().batch, row.row(), file.framing)) &&

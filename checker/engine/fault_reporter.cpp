@@ -8,6 +8,7 @@
 #include "engine/describe.hpp"
 #include "engine/reader_check.hpp"
 #include "engine/shape.hpp"
+#include "engine/stray_secret.hpp"
 
 namespace flatproof::engine {
 
@@ -138,6 +139,7 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
           Message("{} is already on line {}", finding.wording.message, fault.detail);
     }
     name_json_item(row, finding.wording.message);
+    hide_stray_secret(work, fault.row, finding);
   });
 }
 
@@ -160,6 +162,7 @@ void FaultReporter::report_misfit(const Work& work, const Fault& fault, Recorder
                      finding.wording = work.output.misfits[fault.detail].wording;
                      finding.spec = work.output.misfits[fault.detail].spec;
                      name_json_item(row, finding.wording.message);
+                     hide_stray_secret(work, fault.row, finding);
                    });
 }
 
@@ -195,6 +198,7 @@ void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::R
                                          finding.column, *finding.value, root, records_.line_of(id),
                                          records_.shared_value(id, column).datum());
                      }
+                     hide_stray_secret(work, fault.row, finding);
                    });
 }
 

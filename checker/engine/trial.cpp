@@ -25,6 +25,17 @@ void find_failures(const plan::Rule& rule, Columns& columns, const TypedBatch& t
   failures.resize(kept);
 }
 
+std::vector<std::string_view> reading_of(const RowView& row) {
+  std::vector<std::string_view> fields;
+  if (row.file().is_fixed(row.table())) {
+    for (ColumnId id = 0; id < row.table().columns.size(); ++id)
+      fields.push_back(row.own_field(id).text);
+  } else if (!is_regrouped(row.file(), row.table())) {
+    fields = row.typed().batch.fields(row.row());
+  }
+  return fields;
+}
+
 Trials::Trials(const File& file) : file_{file.plan, file.layout_id, {}, {}, file.header, {}} {
   file_.framing.loose_padding = file.framing.loose_padding;
   typed_.batch.resize_text(0);

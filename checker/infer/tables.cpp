@@ -151,7 +151,8 @@ class Sorter {
                              row.units.find_first_not_of('9') == std::string::npos;
       const int edge = &row == draft_.rows.data() ? 1 : (&row == &draft_.rows.back() ? 2 : 0);
       const std::string marker = is_filler ? std::string(kFillerMarkerSize, '9') : marker_of(row);
-      Group& group = by_marker.try_emplace({marker, is_filler ? 0 : edge}, marker).first->second;
+      Group& group =
+          by_marker.try_emplace({marker, is_filler ? 0 : edge}, Group{marker}).first->second;
       group.is_filler = is_filler;
       group.is_edge = edge != 0 && !is_filler;
       group.add(row);

@@ -16,11 +16,6 @@ bool add_plain_row(Batch& batch, const Framing& framing) {
   thread_local PlainRow plain;
   thread_local std::vector<std::string_view> fields;
   std::string_view rest = batch.text().substr(batch.framed);
-  // Listing the fields of a line that has not ended would take many times its size.
-  if (!batch.is_last && framing.line_end == spec::LineEnd::usual &&
-      rest.size() > spec::kLongestRow / 8 && rest.find('\n') == std::string_view::npos &&
-      rest.find('\r') == std::string_view::npos)
-    return false;
   if (rest.empty() || !read_plainly(rest, batch.is_last, framing, plain)) return false;
 
   const std::uint32_t size = to_u32(plain.size);

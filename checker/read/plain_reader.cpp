@@ -236,6 +236,12 @@ class Reader {
 }  // namespace
 
 bool read_plainly(std::string_view text, bool is_last, const Framing& framing, PlainRow& row) {
+  constexpr std::size_t kLongLine = 1U << 20U;
+  // Listing the fields of a long line that has not ended would take many times its size.
+  if (!is_last && text.size() > kLongLine && framing.line_end == LineEnd::usual &&
+      framing.row_starts.empty() &&
+      std::ranges::none_of(text, [](char c) { return c == '\n' || c == '\r'; }))
+    return false;
   Reader reader(text, is_last, framing, row);
   if (framing.line_end == LineEnd::none) return reader.by_length();
   const bool is_comment = !framing.comment.empty() && text.starts_with(framing.comment);

@@ -192,7 +192,8 @@ class Builder {
     Ends ends;
     switch (term.kind) {
       case Term::Kind::table: {
-        if (states_.size() > kMostStates) throw Error(place_, "the structure is too large");
+        if (states_.size() > kMostStates)
+          throw Error(place_, "the structure mentions tables over 2,000 times");
         const auto id = static_cast<StateId>(states_.size());
         context.table = term.id;
         states_.push_back(std::move(context));

@@ -22,7 +22,7 @@ name = "item"
 columns = [
   { name = "worker", required = true, pattern = 'W[0-9]{5}' <6> },
   { name = "name", required = true, sensitive = true <12> },
-  { name = "note" <6> },
+  { name = "note", one_of = ["new", "late"] <6> },
   { name = "day", type = "date", required = true <10> },
   { name = "ssn", required = true, sensitive = true, pattern = '[0-9]{9}' <9> },
   { name = "pay", type = "decimal", required = true <8> },
