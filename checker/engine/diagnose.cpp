@@ -9,9 +9,11 @@
 namespace flatproof::engine {
 namespace {
 
-/// Where this many rows of a batch defy repair, the rest get their plain symptoms: a file in which
-/// every row fails must not take a hundred times as long.
+// A file in which every row fails must not take fifty times as long. Past these numbers in a batch,
+// the rest of its rows get their plain symptoms.
 constexpr int kMostMisses = 24;
+constexpr std::size_t kMostRepairs = 48;
+constexpr std::uint64_t kRowsWithEveryRepair = 5'000;  // at the start of a file
 
 /// One failing column in a row of the right shape is most likely just a bad value.
 bool is_suspect(const RowView& row, std::span<const plan::RuleId> failed) {
@@ -108,7 +110,11 @@ bool diagnose(Work& work) {
   bool were_sound = false;
   int misses = 0;
   for (const auto [index, fails] : suspects) {
-    if (fails && misses >= kMostMisses) continue;
+    const bool is_late = work.typed.rows_before + index >= kRowsWithEveryRepair;
+    if (fails && (misses >= kMostMisses || (is_late && explained.size() >= kMostRepairs))) {
+      work.untried.push_back(index);
+      continue;
+    }
     auto diagnosis = find_cause({work.typed, index}, fails, trials);
     misses += !diagnosis && fails ? 1 : 0;
     if (!diagnosis) continue;

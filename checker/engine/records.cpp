@@ -85,14 +85,27 @@ void Records::merge_roots(Work& work) {
 void Records::merge_children(Work& work) {
   const KeyList& list = work.record_keys;
   const bool is_main = work.file().layout_id == 0;
+  const auto ahead = [&](std::size_t run, std::size_t by) {
+    return std::min(run + by, list.rows.size() - 1);
+  };
   for (std::size_t run = 0; run < list.rows.size(); ++run) {
-    keys_.prefetch(list.hashes[std::min(run + KeyTable::kPrefetchDistance, list.rows.size() - 1)]);
+    keys_.prefetch(list.hashes[ahead(run, KeyTable::kPrefetchDistance)]);
+    keys_.prefetch_key(list.hashes[ahead(run, KeyTable::kPrefetchDistance / 2)]);
     const std::uint32_t id = work.record_ids[run] = find_or_start(work, run);
     if (id == kNone) continue;
     if (std::exchange(after_orphan_, false)) doubt(id);
     last_id_ = id;
-    add_totals(work, run + 1, id);
     if (is_main) note_values(work, run, id);
+  }
+  // A loop of their own, in which the totals of scattered records can be fetched early.
+  for (std::size_t i = 0; i < totals_.size(); ++i) {
+    const Decimal* shares = work.record_stretches.totals[i].data() + 1;
+    for (std::size_t run = 0; run < list.rows.size(); ++run) {
+      if (const std::uint32_t later = work.record_ids[ahead(run, KeyTable::kPrefetchDistance)];
+          later != kNone)
+        totals_[i].prefetch(later);
+      if (work.record_ids[run] != kNone) totals_[i].add(work.record_ids[run], shares[run]);
+    }
   }
 }
 

@@ -10,6 +10,7 @@ bool may_hold_stray_secret(const Work& work, std::uint32_t row) {
   const RowView view(work.typed, row);
   const File& file = work.file();
   if (!file.layout().has_sensitive || !view.has_table() || !view.sound()) return false;
+  if (std::ranges::binary_search(work.untried, row)) return true;
   const spec::Table& table = view.table();
   const auto place_of = [&](ColumnId id) {
     return file.is_fixed(table) ? id : file.field_index(table, id);
@@ -58,10 +59,10 @@ void hide_stray_secret(const Work& work, std::uint32_t row, Finding& finding) {
       hide(*part);
   }
   const auto [message, help] = finding.wording;
-  finding.wording = {Message("{}", message.text(Reveal::shapes)),
-                     with_note(Message("{}", help.text(Reveal::shapes)),
-                               "only shapes are shown, since a sensitive field may have changed "
-                               "places with its neighbour")};
+  finding.wording = {
+      Message("{}", message.text(Reveal::shapes)),
+      with_note(Message("{}", help.text(Reveal::shapes)),
+                "only shapes are shown, since a sensitive field may be in another column")};
 }
 
 }  // namespace flatproof::engine

@@ -4,8 +4,9 @@
 
 namespace flatproof::engine {
 
-/// Whether a row fails only until a sensitive field and its neighbour change places. The secret may
-/// then be in the neighbour's column, so none of the row can be shown. `work.faults` is sorted.
+/// Whether a secret may be in another column of a row that has the right shape: the row looks
+/// shifted but got no repair, or fails only until a sensitive field and its neighbour change
+/// places. `work.faults` is sorted.
 [[nodiscard]] bool may_hold_stray_secret(const Work& work, std::uint32_t row);
 
 /// Leaves only shapes in a finding on such a row, and says why.

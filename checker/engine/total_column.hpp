@@ -13,6 +13,7 @@ namespace flatproof::engine {
 class TotalColumn {
  public:
   void append() { packed_.append(); }
+  void prefetch(std::uint32_t record) const { __builtin_prefetch(&packed_[record]); }
 
   [[nodiscard]] Decimal get(std::uint32_t record) const {
     const std::int64_t packed = packed_[record];

@@ -49,6 +49,7 @@ void Typer::run(Work& work) {
   work.misplaced.clear();
   work.faults.clear();
   work.diagnoses.clear();
+  work.untried.clear();
   work.misreads.clear();
   work.ends_mid_row = false;
   markers_.start(typed);

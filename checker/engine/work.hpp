@@ -96,6 +96,7 @@ struct Work {
 
   // Check.
   std::vector<Diagnosis> diagnoses;
+  std::vector<std::uint32_t> untried;  // rows, in order, that may be misread but got no repair
   std::vector<orchestrate::Misread> misreads;
   std::vector<Columns> columns;                     // by table
   std::vector<std::unique_ptr<Embedded>> embedded;  // by table

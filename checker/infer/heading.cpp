@@ -86,6 +86,7 @@ bool can_match_by_name(const Names& headings, const std::vector<Row>& rows) {
   std::set<std::string> distinct;
   for (const std::string& heading : headings) distinct.insert(to_lower(heading));
   return !distinct.contains("") && distinct.size() == headings.size() &&
+         std::ranges::all_of(headings, is_utf8) &&
          std::ranges::all_of(rows, [&](const Row& row) { return row.width() <= headings.size(); });
 }
 

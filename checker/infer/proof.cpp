@@ -72,14 +72,14 @@ class Census : public engine::RowWriter {
       for (const std::uint32_t index : work.typed.rows_of[id]) {
         const read::Row& row = batch.rows[index];
         if (framing.format == spec::Format::delimited) {
-          own[id].add({}, [&](spec::Span span) {
-            return span.offset < row.width ? batch.field(row, span.offset) : std::string_view();
-          });
+          own[id].count({});
         } else {
-          own[id].add(row.mapped ? as_units(batch.text(row), framing) : batch.text(row),
-                      [&](spec::Span span) { return batch.slice(row, span); });
+          own[id].count(row.mapped ? as_units(batch.text(row), framing) : batch.text(row));
         }
       }
+      own[id].add_numbers([&](std::uint32_t column, const NumberFormat& format) {
+        return work.columns[id].numbers(column, format);
+      });
     }
     const std::lock_guard lock(mutex_);
     for (std::size_t id = 0; id < own.size(); ++id) tallies[id] += own[id];

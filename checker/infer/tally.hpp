@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "infer/draft.hpp"
 
 namespace flatproof::infer {
@@ -9,16 +12,13 @@ class Tally {
  public:
   Tally(const Table& table, bool is_fixed);
 
-  /// `field` gives the text at a span. A delimited row has no `units`.
-  template <typename Field>
-  void add(std::string_view units, const Field& field) {
-    ++rows_;
-    add_digits(units);
-    for (Addend& addend : addends_) addend.add(field(addend.span));
-  }
-  void add(const Row& row) {
-    add(row.units, [&](spec::Span span) { return row.at(span); });
-  }
+  void add(const Row& row);
+
+  /// For many rows: each of them, and then each column's numbers. A delimited row has no `units`.
+  void count(std::string_view units);
+  void add_numbers(const std::function<std::span<const Decimal>(std::uint32_t column,
+                                                                const NumberFormat&)>& numbers_in);
+
   Tally& operator+=(const Tally& other);
 
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
@@ -33,17 +33,19 @@ class Tally {
  private:
   /// A column with signs, marks or no fixed place, whose digits cannot be added one by one.
   struct Addend {
+    std::uint32_t column;
     spec::Span span;
     NumberFormat format;
     Decimal sum = Decimal::of(0);
-
-    void add(std::string_view field);
   };
 
-  void add_digits(std::string_view units);
+  [[nodiscard]] std::uint64_t digits_at(std::size_t position) const {
+    return digits_[position] + recent_[position];
+  }
 
   std::uint64_t rows_ = 0;
   std::vector<std::uint64_t> digits_;  // by position, so that any run's sum follows
+  std::vector<std::uint16_t> recent_;  // not yet in those: narrow sums go four times as fast
   std::vector<Addend> addends_;
 };
 

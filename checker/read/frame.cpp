@@ -67,9 +67,13 @@ void set_aside_skipped_lines(Batch& batch, const Framing& framing) {
        {'\x1A', framing.separator[0], framing.comment[0], framing.quote.value_or(0)}) {
     suspect[to_byte(c)] = true;
   }
+  const auto is_suspect = [&](const Row& row) {
+    return suspect[to_byte(batch.buffer[row.begin])] || row.size == 0;
+  };
+  if (std::ranges::none_of(batch.rows, is_suspect)) return;
   std::erase_if(batch.rows, [&](const Row& row) {
     const char first = batch.buffer[row.begin];
-    if (!suspect[to_byte(first)] && row.size > 0) return false;
+    if (!is_suspect(row)) return false;
     if (first != '\x1A' && first != framing.comment[0] && !may_be_empty(batch, row, framing))
       return false;
     const auto kind = reason_to_skip(batch.text(row), framing);

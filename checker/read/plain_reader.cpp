@@ -168,6 +168,14 @@ class Reader {
     at_ = end;
   }
 
+  /// At least one character.
+  void take_up_to_quote() {
+    const std::size_t end = std::min(
+        {text_.find(*framing_.quote, at_ + 1), text_.size(), std::max(at_, spec::kLongestRow) + 1});
+    row_.values.append(&text_[at_], end - at_);
+    at_ = end;
+  }
+
   void skip_padding() {
     while (framing_.trims && rest().starts_with(' ') && !at_field_end()) ++at_;
   }
@@ -190,8 +198,12 @@ class Reader {
         closed = framing_.escape.has_value() || !at_quote();
       }
       if (closed) break;
-      take();
-      take_ordinary();
+      if (framing_.escape) {
+        take();
+        take_ordinary();
+      } else {
+        take_up_to_quote();
+      }
     }
     const std::size_t closing = at_ - 1;
     if (closed) skip_padding();

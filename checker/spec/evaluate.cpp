@@ -39,6 +39,12 @@ bool is_wanted(T left, T right, unsigned wanted) {
 
 template <bool IsText>
 void compare(Values left, Values right, unsigned wanted, std::span<Value> out) {
+  // At the column's scale, a constant such as 10 takes the quick way.
+  Value rescaled;
+  if (!IsText && right.step == 0 && out.size() > 1 && left[0].known() && right[0].known()) {
+    rescaled = Value::of(right[0].number() + Decimal::of(0, left[0].number().scale));
+    if (rescaled.known()) right.data = &rescaled;
+  }
   const Value* first = left.data;
   const Value* second = right.data;
   for (Value& result : out) {

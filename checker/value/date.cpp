@@ -178,6 +178,15 @@ std::optional<Moment> DateFormat::parse(std::string_view text) const {
   return figures ? moment_of(*figures) : std::nullopt;
 }
 
+std::optional<Moment> DateFormat::parse_cell(const Cell& cell) const {
+  if (shape_.century_at == kNoCentury || !surely_accepts(cell)) return parse(cell.text());
+  const chrono::year year(static_cast<int>(two_digits(cell, shape_.century_at) * 100 +
+                                           two_digits(cell, shape_.century_at + 2)));
+  const chrono::sys_days day = year / chrono::month(two_digits(cell, shape_.month_at)) /
+                               chrono::day(two_digits(cell, shape_.day_at));
+  return chrono::seconds(day.time_since_epoch()).count();
+}
+
 bool DateFormat::spells(std::string_view text) const {
   return read_figures(text, parts_).has_value();
 }

@@ -27,6 +27,7 @@ class DateFormat {
 
   /// Nothing unless `text` has exactly this spelling and is a real Gregorian date and time.
   [[nodiscard]] std::optional<Moment> parse(std::string_view text) const;
+  [[nodiscard]] std::optional<Moment> parse_cell(const Cell& cell) const;
 
   /// Whether `text` has this spelling, be it a real date or not.
   [[nodiscard]] bool spells(std::string_view text) const;
@@ -38,14 +39,11 @@ class DateFormat {
     const std::uint64_t back = (load_word(cell.data + 8) ^ shape_.zero.back) & shape_.used.back;
     const std::uint64_t strays =
         (front + shape_.headroom.front) | front | (back + shape_.headroom.back) | back;
-    const auto two_digits = [&](std::uint32_t at) {
-      return (to_byte(cell.data[at]) & 15U) * 10 + (to_byte(cell.data[at + 1]) & 15U);
-    };
     static constexpr std::array<std::uint8_t, 256> kDays{0,  31, 28, 31, 30, 31, 30,
                                                          31, 31, 30, 31, 30, 31};
     return (strays & each_byte(0x80)) == 0 &&
-           two_digits(shape_.day_at) - 1 < kDays[two_digits(shape_.month_at)] &&
-           (shape_.century_at == kNoCentury || two_digits(shape_.century_at) != 0);
+           two_digits(cell, shape_.day_at) - 1 < kDays[two_digits(cell, shape_.month_at)] &&
+           (shape_.century_at == kNoCentury || two_digits(cell, shape_.century_at) != 0);
   }
 
   enum class Unit : std::uint8_t {
@@ -87,6 +85,10 @@ class DateFormat {
     WordPair zero{};
     WordPair headroom{};
   };
+
+  [[nodiscard]] static unsigned two_digits(const Cell& cell, std::uint32_t at) {
+    return (to_byte(cell.data[at]) & 15U) * 10 + (to_byte(cell.data[at + 1]) & 15U);
+  }
 
   [[nodiscard]] static Shape shape_of(const std::vector<Part>& parts);
 

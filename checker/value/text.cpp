@@ -117,6 +117,8 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
 }
 
 std::string_view trim(std::string_view text) {
+  const auto is_plain = [](char c) { return to_byte(c) < 0x80 && !may_start_space(c); };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
   for (std::string_view rest = text; !rest.empty() && is_space(take_character(rest));) text = rest;
   std::size_t size = 0;
   for (std::string_view rest = text; !rest.empty();) {
@@ -154,6 +156,8 @@ std::optional<bool> parse_boolean(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
   std::string shown;
   shown.reserve(text.size());
   while (!text.empty()) {

@@ -125,5 +125,18 @@ TEST_CASE("no damage brings a secret into a report, a message, a reproducer or a
   }
 }
 
+TEST_CASE("shifted rows that are too many to repair still show no secret") {
+  const plan::Plan plan = plan_of(R"(format = "fixed"
+    table = [{ name = "t", columns = [{ name = "name", width = 4, sensitive = true }, { name = "n", width = 4, type = "integer" },
+                                      { name = "day", width = 8, type = "date", format = "YYYYMMDD" }, { name = "note", width = 3 }] }])");
+  std::string text;
+  for (int row = 0; row < 6'000; ++row)
+    text += row > 5'000 ? " ZqjQ123420250131  \n" : "Anna123420250131ok \n";
+  const Checked checked = check(plan, {text});
+  CHECK(checked.summary.waiting == 999);
+  CHECK_THAT(checked.everything(), Catch::Contains("OFF_BY_ONE") &&
+                                       Catch::Contains("only shapes") && !Catch::Contains("Q123"));
+}
+
 }  // namespace
 }  // namespace flatproof::tests
