@@ -23,8 +23,9 @@ bool lost_zeros(std::string_view text, const Accepts& accepts) {
 }  // namespace
 
 bool is_spreadsheet_exponent(std::string_view text) {
+  if (text.size() <= 4 || text[text.size() - 3] != '+') return false;
   static const pattern::Pattern exponent(R"(\d([.,]\d+)?[Ee]\+\d\d)");
-  return text.size() > 4 && text[text.size() - 3] == '+' && exponent.matches(text);
+  return exponent.matches(text);
 }
 
 std::optional<Habit> spreadsheet_habit(const std::string& column, const Sample& sample,

@@ -32,8 +32,8 @@ class ExtractDocument : public read::Document {
   }
 };
 
-void require_sound(const spec::Extract& extract, const read::Batch& batch, const read::Row& row,
-                   std::uint32_t width) {
+void refuse_row(const spec::Extract& extract, const read::Batch& batch, const read::Row& row,
+                std::uint32_t width) {
   if (row.damage == read::Damage::encoding) {
     refuse(extract, batch.line(row),
            {Message("the line is not valid {}", extract.framing.encoding),
@@ -44,10 +44,8 @@ void require_sound(const spec::Extract& extract, const read::Batch& batch, const
            {Message("a quote is out of place or never closed"),
             Message("if the extract never quotes its values, give it quote = \"\"")});
   }
-  if (row.width != width) {
-    refuse(extract, batch.line(row),
-           {Message("the row has {}, but the header has {}", counted(row.width, "field"), width)});
-  }
+  refuse(extract, batch.line(row),
+         {Message("the row has {}, but the header has {}", counted(row.width, "field"), width)});
 }
 
 struct Piece {
@@ -72,15 +70,19 @@ void read_csv(const spec::Extract& extract, read::Document& document, const Name
     chunker.next(batch);
     frame(batch, extract.framing);
     stitcher.join(batch);
-    rows.lines.clear();
-    rows.fields.clear();
+    const std::span<const read::Row> data =
+        std::span(batch.rows)
+            .subspan(!batch.rows.empty() && std::exchange(is_header, false) ? 1 : 0);
+    rows.lines.resize(data.size());
+    rows.fields.resize(data.size() * header.field_of.size());
     rows.times_as_many = 0;
-    for (const read::Row& row : batch.rows) {
-      if (std::exchange(is_header, false)) continue;
-      if (header.present) require_sound(extract, batch, row, header.width);
-      rows.lines.push_back(batch.line(row));
-      for (const std::uint32_t field : header.field_of)
-        rows.fields.push_back(batch.field(row, field));
+    auto line = rows.lines.begin();
+    auto text = rows.fields.begin();
+    for (const read::Row& row : data) {
+      if (header.present && (row.damage != read::Damage::none || row.width != header.width))
+        refuse_row(extract, batch, row, header.width);
+      *line++ = batch.line(row);
+      for (const std::uint32_t field : header.field_of) *text++ = batch.field(row, field);
     }
   };
 

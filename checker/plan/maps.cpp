@@ -58,18 +58,22 @@ class MapReader {
   }
 
   void add(const ExtractRows& rows) {
-    // A block at a time, so that the slots of its keys are on their way.
+    // Each key is made well before it goes in, so that its slot is on its way.
     std::array<Key, KeyTable::kPrefetchDistance> keys;
-    for (std::size_t first = 0; first < rows.lines.size(); first += keys.size()) {
-      const std::size_t count = std::min(keys.size(), rows.lines.size() - first);
-      for (std::size_t i = 0; i < count; ++i)
-        map_->prefetch(keys[i] = map_->key_of(rows.row(first + i).first(parts_), rooms_[i]));
-      for (std::size_t i = 0; i < count; ++i) {
-        if (keys[i].empty()) continue;
+    const std::size_t count = rows.lines.size();
+    const std::size_t width = parts_ + derivation_.columns.size();
+    const auto fields_of = [&](std::size_t row) {
+      return std::span(rows.fields).subspan(row * width, width);
+    };
+    for (std::size_t ahead = 0, at = 0; ahead < count + keys.size(); ++ahead) {
+      if (const std::size_t row = ahead - keys.size(); ahead >= keys.size() && !keys[at].empty()) {
         const std::uint32_t known = map_->size();
-        const std::uint32_t entry = map_->insert(keys[i], rows.row(first + i).subspan(parts_));
-        if (entry < known) require_same(entry, rows.row(first + i), rows.lines[first + i]);
+        const std::uint32_t entry = map_->insert(keys[at], fields_of(row).subspan(parts_));
+        if (entry < known) require_same(entry, fields_of(row), rows.lines[row]);
       }
+      if (ahead < count)
+        map_->prefetch(keys[at] = map_->key_of(fields_of(ahead).first(parts_), rooms_[at]));
+      if (++at == keys.size()) at = 0;
     }
   }
 

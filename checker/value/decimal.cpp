@@ -107,7 +107,12 @@ Decimal round(const Decimal& value, int places, Rounding rounding) {
 
 std::string to_string(const Decimal& value) {
   const bool negative = value.units < 0;
-  std::string text = fmt::format("{:0{}}", value.units + 0, value.scale + (negative ? 2 : 1));
+  const auto narrow = static_cast<std::int64_t>(value.units);
+  std::string text =
+      narrow == value.units ? fmt::format_int(narrow).str() : fmt::to_string(value.units + 0);
+  const std::size_t sign = negative ? 1 : 0;
+  if (const std::size_t least = sign + value.scale + 1; text.size() < least)
+    text.insert(sign, least - text.size(), '0');
   if (value.scale > 0) text.insert(text.size() - static_cast<std::size_t>(value.scale), ".");
   return text;
 }

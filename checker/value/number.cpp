@@ -181,7 +181,7 @@ std::optional<std::string> spell_number(const Decimal& number, const NumberForma
   if (!shown.exact() || (negative && format.sign == Sign::none)) return std::nullopt;
 
   std::string text = to_string(shown);
-  std::ranges::replace(text, '.', format.decimal_mark);
+  if (shown.scale > 0) text[text.size() - shown.scale - 1] = format.decimal_mark;
   const bool has_sign = negative && format.sign != Sign::overpunch;
   text.insert(0, width - std::min(width, text.size() + (has_sign ? 1 : 0)), '0');
   if (format.sign == Sign::overpunch)

@@ -66,10 +66,9 @@ void Writer::append_padded(std::string_view text, const spec::Column& column,
                            std::string& out) const {
   std::uint32_t room = column.span.width - std::min(column.span.width, units(text));
   if (space_units_ > 1) room /= space_units_;
-  const bool is_left = column.padding == Padding::after;
-  if (room > 0 && !is_left) out.append(room, ' ');
-  out += text;
-  if (room > 0 && is_left) out.append(room, ' ');
+  const std::size_t start = out.size() + (column.padding == Padding::after ? 0 : room);
+  out.append(room + text.size(), ' ');
+  text.copy(&out[start], text.size());
 }
 
 void Writer::append_fixed(const Row& row, std::string& out) const {
