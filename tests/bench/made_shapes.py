@@ -65,7 +65,8 @@ class Shape:
         return (
             "import polars as pl\nfrom polars import col\n"
             f"schema = dict.fromkeys({list(self.columns)}, pl.String)\n"
-            f"rows = pl.scan_csv('*.csv', schema=schema).with_columns({self.casts[1]})\n"
+            "rows = pl.scan_csv('*.csv', schema=schema)\n"
+            f"rows = rows.with_columns({self.casts[1]})\n"
             f"for count in rows.select({counts}).collect(engine='streaming'):\n"
             "    print(count.name, '=', count.item())"
         )
@@ -193,7 +194,7 @@ def json_cells() -> Shape:
         {
             "TYPE": (
                 f"sum(len([x FOR x IN lines IF {is_bad}]))",
-                f"(~col('lines').explode().{is_sound}).sum()",
+                f"(~col('lines').explode(empty_as_null=True).{is_sound}).sum()",
             )
         },
         "[record]\ntable = 'row'\n[[record.child]]\ntable = 'line'\njson = 'lines'\n"

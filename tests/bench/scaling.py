@@ -9,10 +9,11 @@ from workloads import make_data
 
 FORMATS = ("text", "json", "csv", "junit", "sarif", "github", "html")
 CHECK = "check payroll.toml payroll.dat"
+SPLIT = "--ready=ours --waiting=theirs"
 JOBS = {
     **{f"`check --format {x}`": f"{CHECK} --format={x}" for x in FORMATS},
     "`check --log`": f"{CHECK} --log=ours",
-    "`check --ready --waiting`": "check workers.toml workers.csv --ready=ours --waiting=theirs",
+    "`check --ready --waiting`": f"check workers.toml workers.csv {SPLIT}",
     "`convert --to jsonl`": "convert payroll.toml payroll.dat --to=jsonl",
     "`diff` with a sample": "diff payroll.toml payroll.toml payroll.dat",
     "`infer`, workers": "infer workers.csv",

@@ -97,7 +97,8 @@ def specs_in_transcripts() -> Iterator[tuple[str, str]]:
                     files[name] = body
                 case ["$", command, name, *_] if name in files:
                     passes = "[01]" if command in ("check", "convert", "send") else "0"
-                    if command != "test" and re.search(f"^exit {passes}$", body, re.M):
+                    is_spec = command not in ("test", "infer")
+                    if is_spec and re.search(f"^exit {passes}$", body, re.M):
                         yield f"{case.name}: {name}", files.pop(name)
 
 
