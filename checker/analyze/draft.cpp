@@ -34,6 +34,8 @@ std::string likely_id_type(const Element& reference) {
   const Names& types = reference.type->id_types();
   const auto own = std::ranges::find(types, stem_of(reference.name), stem_of);
   if (own != types.end()) return *own;
+  const auto code = std::ranges::find(types, stem_of(reference.name) + "code", stem_of);
+  if (code != types.end()) return *code;
   for (const char* usual : {"Employee_ID", "Cost_Center_Reference_ID"}) {
     if (std::ranges::count(types, usual) > 0) return usual;
   }
@@ -64,13 +66,20 @@ class Drafter {
     const spec::Table& table = spec_.table(id);
     const std::string stem = stem_of(element.name);
     const auto suits = [&](const spec::Column& column) {
-      return !column.absent &&
+      // `deduction_id` as a key names the record, and does not choose Deduction_Reference.
+      const bool is_key = id == root_ && spec_.record && spec_.record->key.size() == 1 &&
+                          &column == &table.column(spec_.record->key[0]);
+      return !column.absent && !(is_key && element.type->is_reference() && element.choice != 0) &&
              (!element.type->value || can_convert(type_of(column), *element.type->value));
     };
     // `account` is Ledger_Account_Reference, but not also the optional
     // Alternate_Ledger_Account_Reference.
     auto found = std::ranges::find_if(
         table.columns, [&](auto& each) { return suits(each) && stem_of(each.name) == stem; });
+    if (found == table.columns.end() && element.is_required && element.type->is_reference())
+      found = std::ranges::find_if(table.columns, [&](auto& each) {
+        return suits(each) && stem_of(each.name) == stem_of(likely_id_type(element));
+      });
     if (found == table.columns.end() && element.is_required)
       found = std::ranges::find_if(table.columns, [&](auto& each) {
         return suits(each) && stem_of(each.name).size() > 3 && stem.ends_with(stem_of(each.name));

@@ -169,6 +169,17 @@ bool is_checked(const Linting& linting, TableId table, ColumnId column) {
                              [](auto* demand) { return demand->reads_other_rows; });
 }
 
+/// The amount that a total is named after, or else the first.
+auto likely_addend(const spec::Table& data, const spec::Column& total) {
+  const auto named = std::ranges::find_if(data.columns, [&](const spec::Column& column) {
+    return column.type == spec::ColumnType::decimal &&
+           total.name.find(column.name) != std::string::npos;
+  });
+  return named != data.columns.end()
+             ? named
+             : std::ranges::find(data.columns, spec::ColumnType::decimal, &spec::Column::type);
+}
+
 void lint_figures(Linting& linting, const spec::Layout& layout, std::size_t state) {
   const spec::Spec& spec = linting.plan.spec;
   // Inside a group, only its name tells a trailer from a last part of the data.
@@ -185,8 +196,7 @@ void lint_figures(Linting& linting, const spec::Layout& layout, std::size_t stat
                              (is_last && figure.is_number());
       if (figure.absent || !is_figure || figure.date || is_checked(linting, id, column)) continue;
       const spec::Table& data = spec.table(layout.data_table);
-      const auto amount =
-          std::ranges::find(data.columns, spec::ColumnType::decimal, &spec::Column::type);
+      const auto amount = likely_addend(data, figure);
       const bool sums =
           !counts && figure.type != spec::ColumnType::integer && amount != data.columns.end();
       linting.remarks.add({codes::kUncheckedTotal,

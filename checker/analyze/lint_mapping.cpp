@@ -52,6 +52,21 @@ void lint_width(Linting& linting, const wsdl::Part& part, const wsdl::Source& so
                        spec.table(source.table).name, column.name});
 }
 
+void lint_zeros(Linting& linting, const wsdl::Source& source, spec::ColumnId id) {
+  const spec::Table& table = linting.plan.spec.table(source.table);
+  const spec::Column& column = table.column(id);
+  if (source.conversion->value.type == spec::Type::number &&
+      column.type == spec::ColumnType::integer && column.padding == spec::Padding::none &&
+      source.conversion->target.kind == spec::Target::Kind::text)
+    linting.remarks.add(
+        {codes::kLostZeros, Severity::warning, source.place,
+         fmt::format("`{}` is filled with zeros, but is sent without them", column.name),
+         fmt::format(
+             "if they are part of it, take out its `type`, or send expression = \"text({})\"",
+             column.name),
+         table.name, column.name});
+}
+
 void lint_unsent_rows(Linting& linting) {
   const spec::Spec& spec = linting.plan.spec;
   const wsdl::Mapping& mapping = *linting.plan.mapping;
@@ -88,8 +103,10 @@ void lint_mapping(Linting& linting) {
   }
   for_each_part(mapping.request, [&](const wsdl::Part& part, const std::string& /*path*/) {
     const wsdl::Source* source = part.source ? &mapping.sources[*part.source] : nullptr;
-    if (const auto column = source != nullptr ? source->conversion->column() : std::nullopt)
+    if (const auto column = source != nullptr ? source->conversion->column() : std::nullopt) {
       lint_width(linting, part, *source, *column);
+      lint_zeros(linting, *source, *column);
+    }
   });
 }
 

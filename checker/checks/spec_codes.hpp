@@ -173,6 +173,10 @@ inline constexpr Code kTooWide{
     "a "
     "record with such a value waits. Agree on the limit with the sender, and state it as a rule."};
 
+inline constexpr Code kLostZeros{
+    "LOST_ZEROS", "a zero-filled number is sent as text, without its zeros",
+    "`send` sees a number's value, so `021312` in an `integer` column goes to Workday as `21312`. "
+    "An identifier is text: take out its `type`, or send the expression `text(column)`."};
 inline constexpr Code kSheetConflict{
     "SHEET_CONFLICT", "a vendor's sheet contradicts itself or the sample",
     "A field's start, end, length and picture disagree; fields overlap or leave a gap; or the "
@@ -189,6 +193,6 @@ inline constexpr std::array kOfSpecs{
     &kTooWide,       &kPadWidth,        &kWholeFileString, &kUnusedAllow,
     &kTighter,       &kLooser,          &kMixed,           &kUndecided,
     &kFlipped,       &kSilentDamage,    &kRoundTrip,       &kCaseFailed,
-    &kUntrippedRule, &kSurvivingMutant, &kSheetConflict};
+    &kUntrippedRule, &kSurvivingMutant, &kLostZeros,       &kSheetConflict};
 
 }  // namespace flatproof::codes

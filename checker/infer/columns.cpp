@@ -67,15 +67,25 @@ void find_fixed_columns(Table& table) {
     table.doubts.push_back(fmt::format("its columns rest on {}", counted(grid.height(), "row")));
 }
 
-std::string where(const Row& row) {
-  return row.line > 0 ? fmt::format("line {}", row.line) : "a row";
+void find_headed_columns(Table& table, const Headings& headings) {
+  const std::uint32_t width = to_u32(std::ranges::max(table.rows, {}, &Row::width)->width());
+  Namer namer;
+  for (std::size_t i = 0; i < headings.size() && headings[i].offset < width; ++i) {
+    const std::uint32_t end =
+        i + 1 < headings.size() ? std::min(headings[i + 1].offset, width) : width;
+    Column column =
+        column_of(table, {headings[i].offset, end - headings[i].offset}, true, headings[i].text);
+    column.name = namer.name(column.heading, column.name);
+    if (column.is_number()) column.padding = spec::Padding::both;
+    table.columns.push_back(std::move(column));
+  }
 }
 
-void find_delimited_columns(Table& table, const Names& headings) {
+void find_delimited_columns(Table& table, const Headings& headings) {
   const std::size_t width = std::max(usual_width(table.rows), headings.size());
   Namer namer;
   for (std::uint32_t i = 0; i < width; ++i) {
-    Column column = column_of(table, {i, 1}, false, i < headings.size() ? headings[i] : "");
+    Column column = column_of(table, {i, 1}, false, i < headings.size() ? headings[i].text : "");
     column.name = namer.name(column.heading, column.name);
     table.columns.push_back(std::move(column));
   }
@@ -111,11 +121,17 @@ void allow_short_rows(Draft& draft) {
   }
 }
 
-void find_columns(Draft& draft, const Names& headings) {
+void find_columns(Draft& draft, const Headings& headings) {
   const Table& main = main_table(draft);
   for (Table& table : draft.tables) {
-    draft.is_fixed() ? find_fixed_columns(table)
-                     : find_delimited_columns(table, &table == &main ? headings : Names());
+    const bool is_headed = &table == &main && !headings.empty();
+    if (!draft.is_fixed()) {
+      find_delimited_columns(table, is_headed ? headings : Headings());
+    } else if (is_headed && table.marker_at.offset == 0) {
+      find_headed_columns(table, headings);
+    } else {
+      find_fixed_columns(table);
+    }
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "infer/draft.hpp"
+#include "infer/heading.hpp"
 
 namespace flatproof::infer {
 
 /// Gives each table its columns, from its rows and from the headings of a header row.
-void find_columns(Draft& draft, const Names& headings);
+void find_columns(Draft& draft, const Headings& headings);
 
 /// The column of a table at just this span. In a fixed-width table it is made if need be, and
 /// takes its positions from the others. References to those go stale.

@@ -29,12 +29,19 @@ struct Row {
   }
 };
 
+/// "line 12", if that is known.
+[[nodiscard]] inline std::string where(const Row& row) {
+  return row.line > 0 ? "line " + std::to_string(row.line) : "a row";
+}
+
 struct Column : spec::Column {
   bool required = false;
+  bool is_digits = false;  // text, since an identifier must keep its zeros
   bool is_marker = false;
   bool is_in_total = false;  // as its figure, its addend or its code, and so not to be cut again
   std::string equals;
   std::uint32_t max_size = 0;  // that a sheet gives a delimited column
+  std::string notes;           // of a sheet
   Names doubts;
 };
 
@@ -43,6 +50,7 @@ struct Table {
   std::string marker{};  // empty if it takes any row
   spec::Span marker_at{};
   bool is_filler = false;
+  std::optional<std::uint32_t> label{};  // in place of a marker: the field that says "total"
   std::vector<Column> columns{};
   std::vector<const Row*> rows{};
   Names doubts{};

@@ -4,6 +4,8 @@
 #include <set>
 #include <span>
 
+#include <fmt/core.h>
+
 #include "infer/names.hpp"
 #include "infer/rows.hpp"
 #include "value/text.hpp"
@@ -47,7 +49,8 @@ void weigh(std::string_view field, std::uint32_t index, std::span<const Row> bel
   const bool has_digit = std::ranges::any_of(field, is_digit);
   if (is_figure(field)) {
     ++evidence.figures;
-  } else if (field.find('@') < field.size() || (repeats > 2 || (repeats > 0 && below.size() < 8))) {
+  } else if (field.find('@') < field.size() || repeats > 2 ||
+             (repeats > 0 && (below.size() < 8 || !has_word(field, kHeadingWords)))) {
     ++evidence.alike;
   } else if (has_word(field, kHeadingWords) || std::ranges::count(known, snake_case(field)) > 0) {
     ++evidence.names;
@@ -90,20 +93,42 @@ bool can_match_by_name(const Names& headings, const std::vector<Row>& rows) {
          std::ranges::all_of(rows, [&](const Row& row) { return row.width() <= headings.size(); });
 }
 
+void skip_to(Draft& draft, std::size_t index) {
+  std::vector<Row>& rows = draft.rows;
+  // A row past a gap has no line; its title can then stay.
+  if (index == 0 || rows[index].line == 0) return;
+  draft.framing.skip_lines = to_u32(rows[index].line - 1);
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
 }  // namespace
 
-Names take_headings(Draft& draft, const Names& known) {
+Headings take_underlined_headings(Draft& draft) {
+  const std::vector<Row>& rows = draft.rows;
+  for (std::size_t i = 1; i + 1 < std::min(rows.size(), kRowsSearched); ++i) {
+    const std::string& rule = rows[i].units;
+    if (rule.find_first_not_of("-= ") != std::string::npos) continue;
+    Headings headings;
+    for (std::size_t start = 0, end = 0; start < rule.size(); start = end) {
+      end = rule.find_first_not_of(' ', rule.find(' ', rule.find_first_not_of(' ', start)));
+      const std::string_view text =
+          trim(rows[i - 1].at({to_u32(start), to_u32(std::min(end, spec::kLongestRow) - start)}));
+      headings.push_back({is_ascii(text) ? std::string(text) : "", to_u32(start)});
+    }
+    skip_to(draft, i + 1);
+    return headings.size() > 1 ? headings : Headings();
+  }
+  return {};
+}
+
+Headings take_headings(Draft& draft, const Names& known) {
   std::vector<Row>& rows = draft.rows;
   const std::size_t width = usual_width(pointers_to(rows));
-  const auto skip_to = [&](std::size_t index) {
-    draft.framing.skip_lines = index == 0 ? 0 : to_u32(rows[index].line - 1);
-    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(index));
-  };
 
   std::size_t fullest = 0;  // a title has fewer fields than the header row under it
   for (std::size_t i = 0; i < std::min(rows.size(), kRowsSearched); ++i) {
     const std::size_t filled = filled_fields(rows[i]);
-    if (filled <= fullest) continue;
+    if (filled <= fullest || (i == 0 && rows[0].fields[0] == "HDR")) continue;
     fullest = filled;
     if (filled * 2 < width || (filled < 2 && width > 1) ||
         !is_header(rows[i], std::span(rows).subspan(i + 1), known))
@@ -111,16 +136,23 @@ Names take_headings(Draft& draft, const Names& known) {
 
     Names headings;
     for (const std::string& field : rows[i].fields) headings.emplace_back(trim(field));
-    skip_to(i);
+    if (std::ranges::none_of(headings, [](auto& each) { return has_word(each, kHeadingWords); }) &&
+        known.empty())
+      draft.doubts.push_back(fmt::format(
+          "line {} is taken for the header row, since it has words where the rest have figures",
+          rows[i].line));
+    skip_to(draft, i);
     draft.framing.header_row = rows.size() == 1 || can_match_by_name(headings, rows);
     if (draft.framing.header_row) {
       rows.erase(rows.begin());
     } else {
-      skip_to(1);
+      skip_to(draft, 1);
       draft.doubts.emplace_back(
           "the header row does not name each field once, so it is skipped and never checked");
     }
-    return headings;
+    Headings placed;
+    for (const std::string& heading : headings) placed.push_back({heading, to_u32(placed.size())});
+    return placed;
   }
 
   const auto is_title = [&](const Row& row) {
@@ -128,7 +160,7 @@ Names take_headings(Draft& draft, const Names& known) {
   };
   const auto titles =
       static_cast<std::size_t>(std::ranges::find_if_not(rows, is_title) - rows.begin());
-  if (titles < std::min(rows.size(), kRowsSearched)) skip_to(titles);
+  if (titles < std::min(rows.size(), kRowsSearched)) skip_to(draft, titles);
   if (std::ranges::none_of(rows[0].fields,
                            [](auto& field) { return std::ranges::any_of(field, is_digit); }))
     draft.doubts.emplace_back(

@@ -20,9 +20,11 @@ void draft_from_sample(const Sample& sample, const std::optional<Sheet>& sheet, 
   find_dialect(windows, sheet ? format_for(*sheet, windows) : std::nullopt, draft);
   draft.rows = read_rows(windows, draft.framing);
   if (draft.rows.empty()) throw Error(sample.name + " has no rows to draft a layout from");
-  const Names headings =
-      draft.is_fixed() ? Names() : take_headings(draft, sheet ? sheet->names() : Names());
+  const Headings headings = draft.is_fixed()
+                                ? take_underlined_headings(draft)
+                                : take_headings(draft, sheet ? sheet->names() : Names());
   if (!sheet || !find_tables(*sheet, draft)) find_tables(draft);
+  find_total_row(draft);
   find_structure(draft);
   find_columns(draft, headings);
   if (sheet) fit_sheet(*sheet, draft, findings);

@@ -38,6 +38,10 @@ void add_number_keys(const spec::Column& column, bool is_fixed, Names& keys) {
   if (is_fixed && column.padding == spec::Padding::after) keys.push_back(key("align", "left"));
 }
 
+bool marks_whole_field(const Draft& draft, const Table& table) {
+  return !draft.is_fixed() && table.columns.size() > 1 && !draft.framing.trims;
+}
+
 std::string column_line(const Draft& draft, const Table& table, const Column& column) {
   Names keys{key("name", column.name)};
   const auto [offset, width] = column.span;
@@ -49,8 +53,8 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
     keys.push_back(key("heading", column.heading));
   if (std::string type = type_keys(column, draft.is_fixed()); !type.empty())
     keys.push_back(std::move(type));
-  // A delimited marker is only the start of its field.
-  if (column.is_marker && !draft.is_fixed()) keys.push_back(key("constant", table.marker));
+  if (column.is_marker && !draft.is_fixed() && !marks_whole_field(draft, table))
+    keys.push_back(key("constant", table.marker));
   if (column.required) keys.emplace_back("required = true");
   if (column.sensitive) keys.emplace_back("sensitive = true");
   if (column.takes_rest) keys.emplace_back("rest = true");
@@ -59,10 +63,15 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
 }
 
 std::string marker_line(const Draft& draft, const Table& table) {
+  if (table.label && *table.label < table.columns.size())
+    return key("when", fmt::format("contains(lower(text({})), 'total')",
+                                   table.columns[*table.label].name)) +
+           "\n";
   if (table.marker.empty()) return {};
   if (table.marker_at.offset == 0) {
-    const bool goes_on = !draft.is_fixed() && table.columns.size() > 1 && !draft.framing.trims;
-    return key("starts_with", table.marker + (goes_on ? draft.framing.separator : "")) + "\n";
+    return key("starts_with",
+               table.marker + (marks_whole_field(draft, table) ? draft.framing.separator : "")) +
+           "\n";
   }
   const auto column = std::ranges::find_if(table.columns, &Column::is_marker);
   return key("when", fmt::format("{} = '{}'", column->name, table.marker)) + "\n";
@@ -134,6 +143,7 @@ std::string type_keys(const Column& column, bool is_fixed) {
   Names keys;
   if (column.type != ColumnType::text)
     keys.push_back(key("type", kTypes[static_cast<std::size_t>(column.type)]));
+  if (column.is_digits) keys.push_back(key("pattern", "[0-9]+"));
   if (column.date) keys.push_back(key("format", column.date->pattern()));
   if (column.is_number()) add_number_keys(column, is_fixed, keys);
   if (is_fixed && column.padding == spec::Padding::before) keys.push_back(key("align", "right"));

@@ -27,6 +27,7 @@ spec::Overlay overlay_of(const Draft& draft) {
 
 bool fits(const Column& column, std::string_view value) {
   if (column.is_number()) return parse_number(value, column.number).exact();
+  if (column.is_digits) return std::ranges::all_of(value, is_digit);
   if (column.date) return column.date->parse(value).has_value();
   if (column.type == spec::ColumnType::datetime) return parse_iso_datetime(value).has_value();
   return column.type != spec::ColumnType::boolean || parse_boolean(value).has_value();
@@ -108,7 +109,8 @@ class FirstErrors : public FindingSink {
 /// What a finding of one rule asks to be dropped.
 std::optional<Demand> demand_of(const Finding& finding) {
   if (finding.code == "REQUIRED") return Demand::required;
-  if (finding.code == "TYPE" || finding.code == "DATE") return Demand::type;
+  if (finding.code == "TYPE" || finding.code == "DATE" || finding.code == "REGEX")
+    return Demand::type;
   if (finding.code == "MAX_SIZE") return Demand::size;
   return finding.rule.ends_with(".equals") ? std::optional(Demand::equals) : std::nullopt;
 }

@@ -11,7 +11,8 @@ constexpr std::string_view kSecrets =
     "ssn sin nino tin ein tfn social passport licence license birth dob birthdate birthday salary "
     "wage wages compensation gross net iban routing aba bsb transit card email mail phone mobile "
     "fax address street surname firstname lastname fullname forename gender sex ethnicity "
-    "religion disability password payee beneficiary";
+    "religion disability password payee beneficiary geburtsdatum nachname vorname gehalt naissance "
+    "salaire apellido";
 constexpr std::string_view kThings =
     "company org organization organisation file department dept bank product item plan table field "
     "column project center centre batch account ledger job position city country state";
@@ -44,7 +45,8 @@ bool has_sensitive_values(const Column& column, const std::vector<std::string_vi
   }
   if (column.type != spec::ColumnType::text) return false;
   if (mostly_match(secret)) return true;
-  if (!column.heading.empty())
+  if (!column.heading.empty() &&
+      !has_word(column.heading, "employee worker person manager member customer"))
     return mostly([](auto value) { return value.size() == 9; }) && mostly_match(long_number);
   // With no name to go by, only codes are surely no one's name.
   const bool is_code = std::ranges::all_of(

@@ -24,7 +24,8 @@ struct Counting {
 
 /// `Position` may only number the fields of a delimited file.
 void drop_ordinals(std::vector<Section>& sections) {
-  for (const auto& [title, entries] : sections) {
+  for (const Section& section : sections) {
+    const std::vector<Entry>& entries = section.entries;
     for (std::size_t i = 0; i < entries.size(); ++i) {
       if (entries[i].end || !entries[i].start ||
           *entries[i].start != entries[0].start.value_or(0) + i)
@@ -39,7 +40,8 @@ void drop_ordinals(std::vector<Section>& sections) {
 Counting counting_of(const std::vector<Section>& sections) {
   Counting counting;
   int inclusive = 0;
-  for (const auto& [title, entries] : sections) {
+  for (const Section& section : sections) {
+    const std::vector<Entry>& entries = section.entries;
     for (std::size_t i = 0; i < entries.size(); ++i) {
       const Entry& entry = entries[i];
       if (entry.start == 0) counting.first = 0;
@@ -244,6 +246,10 @@ Sheet read_sheet(const Sample& file, std::vector<Finding>& conflicts) {
            std::ranges::all_of(section.entries,
                                [](auto& entry) { return entry.length || meaning_of(entry).width; });
   });
+  const bool has_places = std::ranges::any_of(sections[0].entries,
+                                              [](auto& entry) { return entry.start || entry.end; });
+  sheet.has_widths &= has_places || !sections[0].is_delimited;
+  sheet.has_only_lengths = sheet.has_widths && !has_places;
   if (counting.first == 0)
     sheet.doubts.emplace_back("the sheet counts from 0; positions here count from 1");
   if (!counting.includes_end)

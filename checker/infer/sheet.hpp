@@ -25,6 +25,7 @@ struct Entry {
 struct Section {
   std::string title;
   std::vector<Entry> entries{};
+  bool is_delimited = false;  // a title says so
 };
 
 /// Throws `Error` if the file has no such table.
@@ -49,6 +50,7 @@ struct Sheet {
   std::vector<Table> tables;                   // with no rows; a name may be empty
   std::vector<std::vector<Meaning>> meanings;  // by table and column
   bool has_widths = false;
+  bool has_only_lengths = false;
   Names doubts;
 
   /// Of all its columns.

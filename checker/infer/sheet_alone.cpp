@@ -11,7 +11,8 @@
 namespace flatproof::infer {
 namespace {
 
-void guess_totals(Table& trailer, const Table& detail) {
+/// `batch` is the name of the group between the header and this trailer, if there is one.
+void guess_totals(Table& trailer, const Table& detail, const std::string& batch) {
   std::vector<const Column*> amounts;
   for (const Column& column : detail.columns) {
     if (column.type == spec::ColumnType::decimal) amounts.push_back(&column);
@@ -21,7 +22,11 @@ void guess_totals(Table& trailer, const Table& detail) {
       return amounts.size() == 1 || column.name.find(amount->name) != std::string::npos;
     });
     if (column.type == spec::ColumnType::integer && has_word(column.name, "count records rows")) {
-      column.equals = fmt::format("count({})", detail.name);
+      const bool is_of_batches = !batch.empty() && has_word(column.name, "batch batches");
+      const bool is_of_all = has_word(column.notes, "include includes including") &&
+                             has_word(column.notes, "header headers trailer");
+      column.equals =
+          is_of_all ? "lines()" : fmt::format("count({})", is_of_batches ? batch : detail.name);
     } else if (column.type == spec::ColumnType::decimal && named != amounts.end()) {
       column.equals = fmt::format("sum({}.{})", detail.name, (*named)->name);
     } else {
@@ -55,7 +60,7 @@ Part sequence_of(Draft& draft, std::size_t first, std::size_t end, Namer& namer)
   if (has_trailer) {
     sequence.parts.push_back({.table = end});
     while (first + 1 < end && is_header(first)) ++first;
-    guess_totals(draft.tables[end], draft.tables[first]);
+    guess_totals(draft.tables[end], draft.tables[first], sequence.parts.rbegin()[1].name);
   }
   return sequence;
 }
@@ -68,6 +73,8 @@ void draft_from_sheet(const Sheet& sheet, Draft& draft) {
       sheet.has_widths
           ? "no sample has been seen, so the encoding and the padding are guesses"
           : "no sample has been seen, so the separator, the quote and the header row are guesses");
+  if (sheet.has_only_lengths)
+    draft.doubts.emplace_back("the sheet gives only lengths, which a delimited file can have too");
   draft.tables = sheet.tables;
   Namer namer;
   for (std::size_t id = 0; id < draft.tables.size(); ++id) {
@@ -77,8 +84,17 @@ void draft_from_sheet(const Sheet& sheet, Draft& draft) {
     if (table.marker.empty() && draft.tables.size() > 1)
       table.doubts.emplace_back("the sheet gives it no marker; add `starts_with` if it has one");
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      if (sheet.meanings[id][i].lacks_format)
-        table.columns[i].doubts.emplace_back("the sheet calls it a date, but gives no `format`");
+      const Meaning& meaning = sheet.meanings[id][i];
+      Column& column = table.columns[i];
+      if (meaning.lacks_format)
+        column.doubts.emplace_back("the sheet calls it a date, but gives no `format`");
+      if (meaning.has_point || column.number.implied_places == 0) continue;
+      if (draft.is_fixed()) {
+        column.doubts.emplace_back(
+            "its point is taken to be implied; if it is written, take out `scale`");
+      } else {
+        column.number = {};
+      }
     }
   }
   draft.structure = sequence_of(draft, 0, draft.tables.size(), namer);

@@ -27,6 +27,13 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
     if (!take_as_dates(column, fields))
       column.doubts.emplace_back(
           "the sheet calls it a date, but the sample shows no usual `format`");
+  } else if (column.is_digits) {
+    if (std::ranges::any_of(fields,
+                            [](auto field) { return field.starts_with(' ') && !is_blank(field); }))
+      column.padding = spec::Padding::before;
+  } else if (Column dated = column; column.date && first_misfit(table, column) != nullptr &&
+                                    take_as_dates(dated, fields)) {
+    column = std::move(dated);
   } else if (Column seen = column; column.is_number() && take_as_numbers(seen, fields)) {
     const bool is_implied = column.number.whole && column.number.implied_places > 0;
     if (seen.number.whole && column.type == spec::ColumnType::decimal && !is_implied)
@@ -50,7 +57,7 @@ double misfit_of(const Meanings& meanings, const Table& table, bool is_fixed) {
   double typed = 0;
   double misfits = 0;
   for (const Meaning& meaning : meanings) {
-    if (meaning.column.type == spec::ColumnType::text) continue;
+    if (meaning.column.type == spec::ColumnType::text && !meaning.column.is_digits) continue;
     ++typed;
     misfits += first_misfit(table, spelled(meaning, table, is_fixed)) != nullptr ? 1 : 0;
   }
@@ -98,7 +105,7 @@ class Fitter {
       if (is_fitted[id] || table.is_filler) continue;
       table.doubts.emplace_back("the sheet has no such table, so its columns come from the sample");
       report(meanings_[0][0].column,
-             fmt::format("the sheet has no record type for {}, the `{}` of the draft",
+             fmt::format("the sheet has no record type for {} of the sample, the `{}` of the draft",
                          where(*table.rows[0]), table.name));
     }
     for (std::size_t id = 0; id < is_used.size(); ++id) {
@@ -107,10 +114,6 @@ class Fitter {
   }
 
  private:
-  static std::string where(const Row& row) {
-    return row.line > 0 ? fmt::format("line {} of the sample", row.line) : "a row of the sample";
-  }
-
   void report(const Column& at, const std::string& message) {
     conflicts_.push_back(conflict(at.place.line > 0 ? at.place : place_of_sheet(), message,
                                   "the draft follows the sample; ask the sender which is right"));
@@ -197,7 +200,7 @@ class Fitter {
                                  has_word(meanings.back().column.name, "filler");
     if (own == theirs || is_trimmed || lacks_only_text) return;
     const std::string message = fmt::format(
-        "the sheet gives `{}` {}, but {} has {}", table.name,
+        "the sheet gives `{}` {}, but {} of the sample has {}", table.name,
         counted(theirs, draft_.is_fixed() ? "position" : "field"), where(*table.rows[0]), own);
     report(meanings.back().column, message);
     table.doubts.push_back(message);
@@ -224,8 +227,13 @@ class Fitter {
     fit_width(meanings, table);
     const Column last = table.columns.back();
     table.columns.clear();
-    for (const Meaning& meaning : meanings)
-      table.columns.push_back(spelled(meaning, table, draft_.is_fixed()));
+    for (const Meaning& meaning : meanings) {
+      const Column& column = table.columns.emplace_back(spelled(meaning, table, draft_.is_fixed()));
+      if (const auto& stated = meaning.column.date;
+          stated && column.date && stated->pattern() != column.date->pattern())
+        report(column, fmt::format("`{}` is written as {} in the sample, not {}", column.heading,
+                                   column.date->pattern(), stated->pattern()));
+    }
     if (last.takes_rest) {
       drop_type(table.columns.back());
       table.columns.back().takes_rest = true;

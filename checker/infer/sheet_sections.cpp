@@ -103,6 +103,9 @@ Roles roles_in(const Row& row, std::span<const Row> below) {
                                                  return !range_in(each.at({i, 1})).empty();
                                                });
     const bool is_numbered = figures * 2 > std::min<std::ptrdiff_t>(std::ssize(below), 4);
+    const auto is_letter = [&](const Row& each) { return trim(each.at({i, 1})) == "A"; };
+    // A spreadsheet's letters only give the order.
+    if (roles[i] == Role::position && !below.empty() && is_letter(below[0])) roles[i] = Role::none;
     if (roles[i] == Role::name && is_numbered)
       roles[i] = has_word(row.fields[i], "column") ? Role::position : Role::none;
   }
@@ -230,18 +233,21 @@ std::vector<Section> read_sections(const Sample& file) {
   std::vector<Section> sections;
   Roles roles;
   std::string title;
+  bool says_delimited = false;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
     Roles found = roles_in(row, std::span(rows).subspan(i + 1));
     if (!found.empty() && (roles.empty() || found == roles)) {
       roles = std::move(found);
     } else if (const std::optional<std::string> text = lone_text(row)) {
+      says_delimited |= has_word(*text, "delimited separated csv");
       if (has_word(*text, kTitleWords) && text->size() <= kLongestTitle) title = *text;
     } else if (!roles.empty() && !is_sum_of_lengths(row)) {
       add(entry_in(row, roles, file.name, title), title, sections);
     }
   }
   if (sections.empty()) throw Error(file.name + " has headings, but no fields under them");
+  sections[0].is_delimited = says_delimited;
   return sections;
 }
 

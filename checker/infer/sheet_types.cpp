@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include <absl/strings/match.h>
 #include <re2/re2.h>
 
 #include "infer/sheet.hpp"
+#include "infer/types.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::infer {
@@ -109,7 +111,12 @@ Meaning meaning_of(const Entry& entry) {
   for (const std::string& type : entry.types) {
     const std::string text = to_upper(type);
     meaning.is_packed |= has_word(text, "comp computational packed binary");
-    if (const std::string picture = expanded_picture(text); !picture.empty()) {
+    // As banks write an amount with two implied places.
+    if (text.starts_with('$') && text.ends_with("CC")) {
+      take_places(2, meaning);
+      meaning.column.padding = spec::Padding::none;
+      meaning.has_point = true;
+    } else if (const std::string picture = expanded_picture(text); !picture.empty()) {
       meaning.column = {};
       take_picture(picture, text, meaning);
     } else if (!meaning.has_type) {
@@ -133,6 +140,13 @@ Meaning meaning_of(const Entry& entry) {
     meaning.has_type = true;
     meaning.lacks_format = false;
     if (!meaning.width) meaning.width = to_u32(format->pattern().size());
+  }
+  for (const std::string& note : entry.notes) column.notes += note + " ";
+  if (column.type == ColumnType::integer && column.number.sign == Sign::leading &&
+      (names_identifier(entry.name) ||
+       absl::StrContains(to_lower(column.notes), "keep leading zero"))) {
+    drop_type(column);
+    column.is_digits = true;
   }
   meaning.length = entry.length.value_or(meaning.width.value_or(0));
   column.required = has_word(entry.required, "y yes r req required m mandatory true x") &&

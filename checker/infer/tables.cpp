@@ -107,6 +107,12 @@ class Sorter {
            (draft_.is_fixed() || is_likely_marker(body_));
   }
 
+  [[nodiscard]] bool repeats_a_marker() const {
+    return std::ranges::any_of(others_, [&](const Group& one) {
+      return std::ranges::count(others_, one.marker, &Group::marker) > 1;
+    });
+  }
+
   /// Whether two tables start alike, and differ in little but where they have blanks.
   [[nodiscard]] bool splits_hairs() const {
     const auto are_alike = [&](const Group& one, const Group& other) {
@@ -198,7 +204,9 @@ class Sorter {
              (body_.rows.size() >= 10 && any > 1 && any > clash.letters_and_blanks);
     // A last row that is merely short is damage, and its first field is data.
     if (!draft_.is_fixed())
-      return has_word(group.marker, kControlWords) && (any > 0 || clash.of_widths);
+      return has_word(group.marker, kControlWords) &&
+             (any > 0 || clash.of_widths || body_.at(0) == kDigits ||
+              (group.marker.size() == 3 && group.marker == to_upper(group.marker)));
     return differs(clash, true);
   }
 
@@ -262,9 +270,10 @@ void find_tables(Draft& draft) {
   std::optional<Sorter> best(std::in_place, draft, spec::Span{0, 1});
   const auto try_marker = [&](spec::Span span) {
     Sorter other(draft, span);
-    const bool is_finer = other.size() > best->size() ||
-                          (other.size() == best->size() && !best->marks_all() && span.offset == 0 &&
-                           span.width == 2 && is_figure(draft.rows[0].at(span)));
+    const bool is_finer =
+        other.size() > best->size() ||
+        (other.size() == best->size() && (!best->marks_all() || best->repeats_a_marker()) &&
+         span.offset == 0 && span.width == 2 && is_figure(draft.rows[0].at(span)));
     if (other.marks_all() && is_finer && !other.splits_hairs()) best.emplace(std::move(other));
   };
   if (draft.is_fixed()) {

@@ -8,6 +8,9 @@ namespace flatproof::infer {
 /// with no names or columns yet.
 void find_tables(Draft& draft);
 
+/// Gives the last row of a delimited sample with one table a table of its own, if it holds totals.
+void find_total_row(Draft& draft);
+
 /// Finds the structure that the order of the rows follows, and names the tables after their parts
 /// in it.
 void find_structure(Draft& draft);

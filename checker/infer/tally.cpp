@@ -12,8 +12,8 @@ Tally::Tally(const Table& table, bool is_fixed)
     : digits_(is_fixed ? table.columns.back().span.end() : 0), recent_(digits_.size()) {
   for (std::uint32_t id = 0; id < table.columns.size(); ++id) {
     Column column = table.columns[id];
-    const bool may_be_digits =
-        !is_fixed && column.type == spec::ColumnType::text && !column.is_marker;
+    const bool may_be_digits = (!is_fixed || column.is_digits) &&
+                               column.type == spec::ColumnType::text && !column.is_marker;
     if (!column.is_number() &&
         !(may_be_digits && take_as_numbers(column, table.fields(column.span))))
       continue;

@@ -102,7 +102,8 @@ class Matcher {
     if (column != nullptr && column->is_number()) {
       probe.number = column->number;
     } else if (!take_as_numbers(probe, fields)) {
-      return;
+      if (!draft_.is_fixed()) return;
+      probe.number = {.whole = true, .sign = Sign::overpunch};
     }
     Figure figure{span, {}, probe.number};
     probe.number.implied_places = 0;
@@ -303,6 +304,9 @@ class Matcher {
       if (measure.kept_digits > 0) column.equals += " % 1" + std::string(measure.kept_digits, '0');
     }
     if (column.heading.empty()) column.name = namer_.name(name, "");
+    if (measure.count == "lines() - 1")
+      column.doubts.emplace_back(
+          "it counts the header or the trailer, but not both; or the sample is one row out");
     if (!measure.condition.empty())
       column.doubts.emplace_back("the condition has only the codes that the sample does");
     if (match.digits < (may_cut_ && !is_apart(span) ? 3U : 2U) &&

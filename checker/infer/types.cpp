@@ -95,11 +95,10 @@ bool is_identifier(const Column& column, Fields values, bool is_fixed) {
   const bool has_one_length = count_of(values, [&](auto value) {
                                 return value.size() == values[0].size();
                               }) == values.size();
-  if (has_word(column.heading, kIdentifierWords) &&
-      !has_word(column.heading, "of count total amount"))
-    return true;
+  if (names_identifier(column.heading)) return true;
   if (column.number.sign != Sign::leading) return false;
-  if (!is_fixed) return zero_filled > 0 || (has_one_length && values[0].size() >= 9);
+  if (!is_fixed || (zero_filled > 0 && column.padding == Padding::after))
+    return zero_filled > 0 || (has_one_length && values[0].size() >= 9);
   const bool is_padded_before =
       values[0].size() < column.span.width && column.padding != Padding::after;
   return has_one_length && zero_filled * 2 < values.size() && !is_padded_before;
@@ -122,6 +121,11 @@ bool is_date_by_chance(const Column& column, Fields values) {
 }
 
 }  // namespace
+
+bool names_identifier(std::string_view heading) {
+  return (has_word(heading, kIdentifierWords) || heading.ends_with('#')) &&
+         !has_word(heading, "of count total amount hash records");
+}
 
 const std::vector<DateFormat>& usual_date_formats() {
   static const std::vector<DateFormat> formats = [] {
@@ -216,6 +220,7 @@ bool take_as_numbers(Column& column, Fields fields) {
 
 void drop_type(Column& column) {
   column.type = ColumnType::text;
+  column.is_digits = false;
   column.date.reset();
   column.number = {};
   if (column.padding != Padding::before) column.padding = Padding::after;
@@ -238,6 +243,14 @@ void find_type(Column& column, Fields fields, bool is_fixed) {
   }
   if (take_as_numbers(column, fields) && !is_identifier(column, values, is_fixed)) return;
   drop_type(column);
+  const auto is_money = [](std::string_view value) {
+    return is_figure(value) && value.find('.') != std::string_view::npos;
+  };
+  if (misfits(values, is_money) && count_of(values, [](auto value) {
+                                     return value.starts_with('(') || value.find('$') < 2;
+                                   }) > 0)
+    column.doubts.emplace_back(
+        "its amounts have a currency sign or brackets, which no type reads; ask for plain numbers");
   const auto is_indented = [](std::string_view field) {
     return field.starts_with(' ') && !field.ends_with(' ');
   };

@@ -6,6 +6,8 @@
 
 namespace flatproof::infer {
 
+[[nodiscard]] bool names_identifier(std::string_view heading);
+
 /// The likelier first.
 [[nodiscard]] const std::vector<DateFormat>& usual_date_formats();
 [[nodiscard]] bool is_only_digits(const DateFormat& format);

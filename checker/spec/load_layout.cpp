@@ -70,6 +70,7 @@ void read_row_length(Table& table, const Node& node, const Node& document,
 void place_segments(Table& table, const Node& node, const Table& host) {
   const Node& at = node.get("at");
   table.segments = read_span(node, 0);
+  if (table.row_length == 0) throw Unfinished{};  // Each of its columns has a mistake.
   if (table.segments.width % table.row_length != 0 || table.segments.end() > host.row_length) {
     at.fail(fmt::format("`at` must hold a whole number of segments of {}, within a row of {}",
                         table.row_length, host.row_length),

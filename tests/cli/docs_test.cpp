@@ -48,19 +48,18 @@ TEST_CASE("the README shows what the program prints") {
 std::string replay_tutorial(const std::string& page) {
   std::string replayed;
   std::string file;
-  bool is_console = false;
+  std::string fence;  // the last
   for (const std::string& line : split(page, '\n')) {
-    if (is_console && line.starts_with("$ ")) {
+    if (fence == "```console" && line.starts_with("$ ")) {
       replayed +=
           line + "\n" + shell("PATH=${F%/*}:$PATH; cd work; exec 2>&1; " + line.substr(2)).out;
       continue;
     }
-    if (line == "```") file.clear();
-    if (line.starts_with("```")) is_console = line == "```console";
-    if (is_console && !line.starts_with("```")) continue;
+    const bool is_fence = line.starts_with("```");
+    if (is_fence) fence = line;
+    if (fence == "```console" && !is_fence) continue;
     replayed += line + "\n";
-    if (!file.empty() && !line.empty() && !line.starts_with("```"))
-      write_file(file, read_file(file) + line + "\n");
+    if (fence == "```toml" && !is_fence) write_file(file, read_file(file) + line + "\n");
     if (line.ends_with(".toml`:")) file = "work/" + split(line, '`').rbegin()[1];
   }
   return replayed;
