@@ -171,7 +171,7 @@ void require_plain_files(const Names& paths, std::string_view why) {
 
 std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs) {
   if (job.output.empty() || job.output == "-") return nullptr;
-  struct stat existing {};
+  struct stat existing{};
   const bool exists = stat(job.output.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {
     const int descriptor = open(job.output.c_str(), O_WRONLY);

@@ -103,7 +103,7 @@ class TableDiff {
 
  private:
   void look(const Side& rejecting, const Side& accepting, Severity level,
-            Direction ColumnChange::*way) {
+            Direction ColumnChange::* way) {
     const auto warns = [](const Demand& each) { return each.rule->severity == Severity::warning; };
     const bool has_warnings = std::ranges::any_of(rejecting.logic.demands, warns);
     if (level == Severity::warning && !has_warnings) return;

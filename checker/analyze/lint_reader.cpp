@@ -78,7 +78,7 @@ class ReaderLint {
                       "the tab was not taken",
                       spec_.table(layout_.data_table).columns.size()));
     }
-    const auto differs = [&](std::optional<char> spec::Framing::*mark) {
+    const auto differs = [&](std::optional<char> spec::Framing::* mark) {
       return reader_.framing.*mark != layout_.framing.*mark;
     };
     if (differs(&spec::Framing::escape) &&
@@ -96,7 +96,7 @@ class ReaderLint {
     if (!mark) return false;
     const std::string quoted = pattern::quoted({&*mark, 1});
     const std::string separator = pattern::quoted(layout_.framing.separator);
-    const Names looks = !is_theirs         ? Names{R"(\w+)" + separator + R"(\w+)",
+    const Names looks = !is_theirs ? Names{R"(\w+)" + separator + R"(\w+)",
                                            "(?s).*" + separator + ".*", "(?s).*" + quoted + ".*"}
                         : role == "escape" ? Names{R"(C:\\dir)" + quoted, R"(\w+)" + quoted,
                                                    "(?s).*" + quoted, "(?s).*" + quoted + ".*"}

@@ -7,7 +7,7 @@
 namespace flatproof::deliver {
 
 std::optional<Stamp> stamp_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   const auto nanoseconds = [](const timespec& time) {
     return time.tv_sec * kSecond + time.tv_nsec;

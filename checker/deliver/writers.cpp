@@ -18,7 +18,7 @@ namespace {
 bool is_remote(int descriptor) {
   constexpr std::array<unsigned long, 5> kKinds{NFS_SUPER_MAGIC, SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC,
                                                 SMB2_SUPER_MAGIC, FUSE_SUPER_MAGIC};
-  struct statfs system {};
+  struct statfs system{};
   return fstatfs(descriptor, &system) != 0 ||
          std::ranges::count(kKinds, static_cast<unsigned long>(system.f_type)) > 0;
 }

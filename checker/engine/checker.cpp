@@ -87,15 +87,15 @@ class Checker::Engine {
   };
 
   void warn(const plan::Excess& excess, const std::string& file) {
-    recorder_.report(
-        codes::kOrchestrateLimit, Severity::warning, excess.place.line, std::nullopt,
-        [&](Finding& finding) {
-          finding.file = file;
-          finding.line = excess.place.line;
-          finding.spec = excess.place;
-          finding.rule = "reader";
-          finding.wording = {Message("{}", excess.message), Message("{}", excess.help)};
-        });
+    recorder_.report(codes::kOrchestrateLimit, Severity::warning, excess.place.line, std::nullopt,
+                     [&](Finding& finding) {
+                       finding.file = file;
+                       finding.line = excess.place.line;
+                       finding.spec = excess.place;
+                       finding.rule = "reader";
+                       finding.wording = {Message("{}", excess.message),
+                                          Message("{}", excess.help)};
+                     });
   }
 
   Outcome check_file(Input& input, spec::LayoutId id, Records& records, bool worth_checking) {

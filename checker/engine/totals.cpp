@@ -149,9 +149,7 @@ class Adder {
       if (value.state() == spec::Value::State::blank) return Decimal::of(0);
       return value.failed() ? Decimal::overflow() : Decimal::unknown();
     };
-    if (!total.by)
-      return add_each(
-          rows.size(), [&](std::size_t i) { return rows[i]; }, amount_of);
+    if (!total.by) return add_each(rows.size(), [&](std::size_t i) { return rows[i]; }, amount_of);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       list_share(rows[i], RowView(work_.batch_of(table), rows[i]).own_field(total.by->own_key).text,
                  amount_of(i));

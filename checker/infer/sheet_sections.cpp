@@ -98,10 +98,9 @@ Roles roles_in(const Row& row, std::span<const Row> below) {
   for (const std::string& field : row.fields) roles.push_back(role_of(trim(field)));
   for (std::uint32_t i = 0; i < roles.size(); ++i) {
     // `Field` and `Column` may head names, numbers or positions.
-    const auto figures = std::ranges::count_if(below.first(std::min<std::size_t>(below.size(), 6)),
-                                               [&](const Row& each) {
-                                                 return !range_in(each.at({i, 1})).empty();
-                                               });
+    const auto figures =
+        std::ranges::count_if(below.first(std::min<std::size_t>(below.size(), 6)),
+                              [&](const Row& each) { return !range_in(each.at({i, 1})).empty(); });
     const bool is_numbered = figures * 2 > std::min<std::ptrdiff_t>(std::ssize(below), 4);
     const auto is_letter = [&](const Row& each) { return trim(each.at({i, 1})) == "A"; };
     // A spreadsheet's letters only give the order.

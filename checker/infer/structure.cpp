@@ -86,9 +86,9 @@ class Orderer {
     const std::size_t opener = tables_[stretches[0].begin];
     Part part{.is_choice = true};
     for (const std::size_t table : tables_in(stretches)) part.parts.push_back({.table = table});
-    if (depth < kDeepest && std::ranges::all_of(stretches, [&](Stretch each) {
-          return tables_[each.begin] == opener;
-        })) {
+    if (depth < kDeepest &&
+        std::ranges::all_of(
+            stretches, [&](Stretch each) { return tables_[each.begin] == opener; })) {
       Stretches pieces;
       for (const auto [begin, end] : stretches) {
         for (std::size_t row = begin; row < end; ++row) {

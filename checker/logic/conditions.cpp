@@ -68,7 +68,7 @@ class Translator {
   }
 
   Doubts worst(const std::vector<Doubts>& each) {
-    const auto any_has = [&](Claim Doubts::*doubt) {
+    const auto any_has = [&](Claim Doubts::* doubt) {
       std::vector<Claim> parts;
       parts.reserve(each.size());
       for (const Doubts& one : each) parts.push_back(one.*doubt);

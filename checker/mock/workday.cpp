@@ -51,8 +51,8 @@ wsdl::XmlDocument parsed(std::string_view body) {
 }
 
 const wsdl::Operation* operation_for(const wsdl::Service& service, const Xml& request) {
-  const auto found = std::ranges::find(
-      service.operations, request.name, [](auto& each) -> auto& { return each.request.name; });
+  const auto found = std::ranges::find(service.operations, request.name,
+                                       [](auto& each) -> auto& { return each.request.name; });
   return found == service.operations.end() ? nullptr : &*found;
 }
 

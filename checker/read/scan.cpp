@@ -162,7 +162,7 @@ class Scanner {
         row_ends[row_count + i] =
             to_u32(bound_count + std::popcount(masks.marks & (bits - 1) & ~bits));
       });
-      bound_count += list_bits < Delimited ? 12 : 2 > (masks.marks, at, bounds + bound_count);
+      bound_count += list_bits<Delimited ? 12 : 2>(masks.marks, at, bounds + bound_count);
       at += kBlock;
     }
     row_count_ = row_count;

@@ -51,7 +51,7 @@ class File : public Source {
   }
 
   void require_unchanged() const {
-    struct stat now {};
+    struct stat now{};
     if (!S_ISREG(at_open_.st_mode) || fstat(descriptor_, &now) != 0) return;
     if (now.st_size != at_open_.st_size || now.st_mtim.tv_sec != at_open_.st_mtim.tv_sec ||
         now.st_mtim.tv_nsec != at_open_.st_mtim.tv_nsec) {
@@ -62,7 +62,7 @@ class File : public Source {
 
   std::string path_;
   int descriptor_;
-  struct stat at_open_ {};
+  struct stat at_open_{};
 };
 
 class Memory : public Source {

@@ -28,23 +28,24 @@ template <std::size_t Count, typename Body>
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): only from an array does a braced list give its size.
 Function define(std::string_view name, const Type (&parameters)[Count], Type result,
                 Body /*body*/) {
-  const auto loop =
-      [](const Values* given, std::span<Value> results, Scratch& scratch) __attribute__((flatten)) {
-    std::array<Values, Count> arguments;
-    std::copy_n(given, Count, arguments.begin());
-    for (std::size_t row = 0; row < results.size(); ++row) {
-      const In in{arguments.data(), row, scratch};
-      Value::State worst = in[0].state();
-      for (std::size_t i = 1; i < Count; ++i) worst = std::max(worst, in[i].state());
-      if (worst == Value::State::known) [[likely]] {
-        results[row] = Body{}(in);
-        continue;
-      }
-      for (std::size_t i = 0; i < Count; ++i) {
-        if (in[i].state() == worst) results[row] = in[i];
-      }
-    }
-  };
+  const auto loop = [](const Values* given, std::span<Value> results, Scratch& scratch)
+                        __attribute__((flatten)) {
+                          std::array<Values, Count> arguments;
+                          std::copy_n(given, Count, arguments.begin());
+                          for (std::size_t row = 0; row < results.size(); ++row) {
+                            const In in{arguments.data(), row, scratch};
+                            Value::State worst = in[0].state();
+                            for (std::size_t i = 1; i < Count; ++i)
+                              worst = std::max(worst, in[i].state());
+                            if (worst == Value::State::known) [[likely]] {
+                              results[row] = Body{}(in);
+                              continue;
+                            }
+                            for (std::size_t i = 0; i < Count; ++i) {
+                              if (in[i].state() == worst) results[row] = in[i];
+                            }
+                          }
+                        };
   const bool is_total = result == kText || result == kBoolean || name == "length" ||
                         (Count == 1 && parameters[0] == kDate);
   return {name, {std::begin(parameters), std::end(parameters)}, result, loop, is_total};

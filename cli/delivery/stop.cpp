@@ -29,7 +29,7 @@ StopSignals::StopSignals() : descriptor_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))
   if (descriptor_ < 0)
     throw Error("cannot wait for signals: " + std::generic_category().message(errno));
   alarm_descriptor = descriptor_;
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = raise_alarm;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &before_[i]);

@@ -117,7 +117,6 @@ TEST_CASE("infer finds the boundaries and the totals of random layouts") {
     totals.add({figures[1].span.end(), figures[2].span.end()}, found_totals);
   }
   for (const auto& [score, least] : {std::pair(boundaries, 0.9), std::pair(totals, 0.95)}) {
-    
     CHECK(score.right / score.wanted >= least);
     CHECK(score.right / score.given >= least);
   }

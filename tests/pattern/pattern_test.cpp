@@ -105,7 +105,7 @@ TEST_CASE("automata for proofs agree with RE2, on Unicode classes, flags and anc
     if (!ours) return;
     ++compiled;
     auto texts = *rc::gen::container<std::vector<std::string>>(
-        60, text_of({"a", "A", "k", "K", "\u212A", "s",  "ſ",  "é", "É",      "ǆ", "Ǆ",
+        60, text_of({"a", "A", "k",  "K", "\u212A", "s",  "ſ",  "é", "É",      "ǆ", "Ǆ",
                      "σ", "Σ", "😀", "0", "\n",     "\v", ".*", "{", "\u0345", "ι"},
                     0.03));
     // Few random texts match, so some are drawn from the language itself.
