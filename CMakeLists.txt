@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(flatproof VERSION 0.2.0 LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "flatproof needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(FLATPROOF_TESTS "Build the tests" OFF)
 option(FLATPROOF_STRICT "Treat warnings as errors" OFF)
@@ -11,17 +15,16 @@ set(FLATPROOF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as addres
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 sees overlapping copies in plain std::string concatenation (GCC bug 105329).
-  add_compile_options(-Wno-restrict)
-endif()
+# Debian's Abseil includes <ciso646>, which has a #warning.
+add_compile_options(-Wno-cpp)
 # Packing a small struct's fields into a vector costs more than the one store that it saves.
 add_compile_options(-fno-tree-slp-vectorize)
 if(FLATPROOF_STRICT)
@@ -74,7 +77,7 @@ flatproof_library(checker/compose PUBLIC flatproof_engine flatproof_write)
 flatproof_library(checker/generate PUBLIC flatproof_compose)
 flatproof_library(checker/analyze PUBLIC flatproof_generate)
 flatproof_library(checker/infer PUBLIC flatproof_analyze PRIVATE PkgConfig::re2)
-flatproof_library(checker/deliver PUBLIC flatproof_engine Threads::Threads PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3)
+flatproof_library(checker/deliver PUBLIC flatproof_engine Threads::Threads PRIVATE CURL::libcurl OpenSSL::Crypto SQLite3::SQLite3)
 flatproof_library(checker/mock PUBLIC flatproof_deliver PRIVATE LibXml2::LibXml2 PkgConfig::httplib)
 flatproof_library(fuzz PUBLIC flatproof_analyze PRIVATE rapidcheck nlohmann_json::nlohmann_json)
 flatproof_library(reports PUBLIC flatproof_engine flatproof_write)

@@ -405,7 +405,7 @@ Exit parse_and_run(const Names& arguments, const Console& console, const Deliver
     console.err.write(app.help());
     return Exit::not_done;
   }
-  if (!arguments[0].starts_with('-') && std::ranges::count(commands, arguments[0]) == 0) {
+  if (!arguments[0].starts_with('-') && !std::ranges::contains(commands, arguments[0])) {
     throw Error("unknown command `" + arguments[0] + "`", suggestion(arguments[0], commands));
   }
   try {

@@ -16,7 +16,7 @@ std::string all_codes() {
 /// The words that a value can be. Where none fits, Bash offers the names of files.
 std::string words_for(const std::string& value) {
   if (value == "CODE") return all_codes();
-  if (value.find('|') == std::string::npos) return "";
+  if (!value.contains('|')) return "";
   return absl::StrReplaceAll(value, {{"|LAYOUT", ""}, {"|", " "}});
 }
 

@@ -14,8 +14,8 @@ namespace {
 
 /// A record's last row may be what skips it, so its first cannot be written without a look ahead.
 engine::Verdicts find_skipped(const Job& job, const plan::Plan& plan, const Console& console) {
-  if (std::ranges::count(plan.spec.derivations, spec::Derivation::Missing::skip,
-                         &spec::Derivation::missing) == 0)
+  if (!std::ranges::contains(plan.spec.derivations, spec::Derivation::Missing::skip,
+                             &spec::Derivation::missing))
     return {};
   if (job.files.size() != plan.spec.layouts.size())
     throw Error(R"(with missing = "skip", convert takes one load at a time)");

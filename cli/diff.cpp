@@ -127,7 +127,7 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
   }
   const Verdict verdict = verdict_of(changes);
   const auto is_allowed = [&](Verdict each) {
-    return each == Verdict::same || std::ranges::count(options.allowed, name_of(each)) > 0;
+    return each == Verdict::same || std::ranges::contains(options.allowed, name_of(each));
   };
 
   analyze::Remarks remarks;

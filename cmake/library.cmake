@@ -6,7 +6,7 @@ include(GNUInstallDirs)
 function(export_library name)
   add_library(flatproof::${name} ALIAS flatproof_${name})
   set_target_properties(flatproof_${name} PROPERTIES EXPORT_NAME ${name})
-  target_compile_features(flatproof_${name} INTERFACE cxx_std_20)
+  target_compile_features(flatproof_${name} INTERFACE cxx_std_23)
   install(TARGETS flatproof_${name} EXPORT flatproofTargets COMPONENT library
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/flatproof)
 endfunction()

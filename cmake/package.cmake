@@ -10,6 +10,12 @@ function(install_printed command name folder)
   install(FILES ${printed} DESTINATION ${folder})
 endfunction()
 
+# Debian 12 has an older C++ library than the compiler's, and the package must run there.
+if(NOT FLATPROOF_SANITIZE)
+  target_link_options(flatproof PRIVATE -static-libstdc++)
+  target_link_options(flatproof-deliver PRIVATE -static-libstdc++)
+endif()
+
 install(TARGETS flatproof flatproof-deliver)
 install_printed(man flatproof.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_printed(completion flatproof ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

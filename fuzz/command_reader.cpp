@@ -72,7 +72,7 @@ class Comparison {
   std::optional<Failure> run(const std::vector<Row>& got) {
     // A program may leave out headers, trailers and inner rows altogether.
     const auto is_printed = [&](const Row& row) {
-      return std::ranges::count(got, row.table, &Row::table) > 0;
+      return std::ranges::contains(got, row.table, &Row::table);
     };
     std::vector<std::pair<const Row*, std::size_t>> expected;
     for (std::size_t i = 0; i < sound_.rows[0].size(); ++i) {
@@ -123,7 +123,7 @@ class Comparison {
                std::span(row.fields).first(std::min<std::size_t>(last + 1, row.fields.size())),
                [&](const std::string& field) {
                  return field.find_first_of(marks) != std::string::npos ||
-                        field.find(framing_.separator) != std::string::npos;
+                        field.contains(framing_.separator);
                });
   }
 

@@ -21,10 +21,10 @@ using spec::Node;
 
 std::string multi_line(std::string_view text) {
   Names lines = absl::StrSplit(std::string(text), '\n');
-  const bool is_plain = text.ends_with('\n') && text.find("'''") == std::string_view::npos &&
-                        std::ranges::all_of(lines, [](auto& line) {
-                          return printable(line) == line && !line.ends_with(' ');
-                        });
+  const bool is_plain =
+      text.ends_with('\n') && !text.contains("'''") && std::ranges::all_of(lines, [](auto& line) {
+        return printable(line) == line && !line.ends_with(' ');
+      });
   if (is_plain) return fmt::format("'''\n{}'''", text);
   for (std::string& line : lines) {
     line = in_quotes(line);

@@ -29,7 +29,7 @@ struct Gap {
 bool has_check(const plan::Plan& plan, TableId table, ColumnId column, const Names& checks) {
   return std::ranges::any_of(plan.tables[table].rules, [&](plan::RuleId id) {
     const plan::Rule& rule = plan.rules[id];
-    return rule.columns == std::vector{column} && std::ranges::count(checks, rule.code->name) > 0;
+    return rule.columns == std::vector{column} && std::ranges::contains(checks, rule.code->name);
   });
 }
 
@@ -145,7 +145,7 @@ class Damager {
     if (!damage.apply(target)) return false;
     const Loaded& damaged = loader_.read(target.files());
     return damaged.findings.size() <= warnings &&
-           std::ranges::count(damaged.findings, Severity::error, &Finding::severity) == 0 &&
+           !std::ranges::contains(damaged.findings, Severity::error, &Finding::severity) &&
            damaged.content() != content;
   }
 

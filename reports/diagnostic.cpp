@@ -103,7 +103,7 @@ void Diagnostic::note(std::string_view label, std::string_view text) {
 void Diagnostic::block(std::string_view label, std::string_view text) {
   if (text.ends_with('\n')) text.remove_suffix(1);
   note(label, text.substr(0, text.find('\n')));
-  while (text.find('\n') != std::string_view::npos) {
+  while (text.contains('\n')) {
     text.remove_prefix(text.find('\n') + 1);
     text_ += margin_ + std::string(label.size() + 5, ' ') +
              printable(text.substr(0, text.find('\n'))) + "\n";

@@ -57,6 +57,7 @@ class JsonReport : public Report {
       figures += fmt::format(", \"{}\": {}", name, value);
     if (!summary.maps.empty()) figures += figures_of_maps(summary);
     std::vector<std::string> counts;
+    counts.reserve(summary.by_code.size());
     for (const auto& [code, count] : summary.by_code)
       counts.push_back(fmt::format("\"{}\": {}", code, count));
     output_.write(fmt::format(

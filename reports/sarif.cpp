@@ -19,8 +19,7 @@ std::string uri_of(const std::string& file) {
   const std::string path = path_in_checkout(file);
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
-    const bool is_plain = absl::ascii_isalnum(to_byte(c)) ||
-                          std::string_view("/-._~").find(c) != std::string_view::npos;
+    const bool is_plain = absl::ascii_isalnum(to_byte(c)) || std::string_view("/-._~").contains(c);
     uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", to_byte(c));
   }
   return uri;

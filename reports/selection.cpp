@@ -31,7 +31,7 @@ std::vector<spec::ColumnId> Selection::columns_of(const spec::Table& table) cons
   if (columns_.empty()) return table.all_columns();
   std::vector<spec::ColumnId> ids;
   for (const std::string& name : columns_) {
-    if (const auto id = table.find_column(name); id && std::ranges::count(ids, *id) == 0)
+    if (const auto id = table.find_column(name); id && !std::ranges::contains(ids, *id))
       ids.push_back(*id);
   }
   return ids;

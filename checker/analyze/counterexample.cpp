@@ -42,6 +42,7 @@ class Search {
 
     // A filled value says more than a blank, and an overflow less than either.
     std::vector<Claim> wishes;
+    wishes.reserve(demand_.columns.size());
     for (const ColumnId column : demand_.columns)
       wishes.push_back(
           claims_.length(rejecting_.logic.row.variable(column), {1, Decimal::kMaxScale}));
@@ -63,12 +64,11 @@ class Search {
     // The other side's version of the rule may pass it because of yet another field.
     for (const Demand* each : context_) {
       if (each->columns.size() > 1 && equal_ignoring_case(each->rule->label, demand_.rule->label) &&
-          std::ranges::count(rejecting_.logic.demands, each->claim, &Demand::claim) == 0)
+          !std::ranges::contains(rejecting_.logic.demands, each->claim, &Demand::claim))
         std::ranges::copy(each->columns, std::back_inserter(found.columns));
     }
     std::ranges::sort(found.columns);
-    found.columns.erase(std::unique(found.columns.begin(), found.columns.end()),
-                        found.columns.end());
+    found.columns.erase(std::ranges::unique(found.columns).begin(), found.columns.end());
     return found;
   }
 
@@ -109,7 +109,7 @@ class Search {
     }
     for (const ColumnId column : demand_.columns) {
       const auto own = counterpart(rejecting_, column, accepting_);
-      if (own && std::ranges::count(columns_, *own) == 0) columns_.push_back(*own);
+      if (own && !std::ranges::contains(columns_, *own)) columns_.push_back(*own);
     }
   }
 
@@ -153,7 +153,7 @@ class Search {
                               ? counterpart(rejecting_, change->column, accepting_)
                               : std::optional(change ? change->column : 0);
       const bool nudges =
-          change && nudged && std::ranges::count(columns_, *nudged) > 0 && random.one_in(2);
+          change && nudged && std::ranges::contains(columns_, *nudged) && random.one_in(2);
       const ColumnId column = nudges ? *nudged : random.pick(columns_);
       const logic::Variable variable = accepting_.logic.row.variable(column);
       const logic::Domain domain = solution.domains.contains(variable)

@@ -140,7 +140,7 @@ class TableDiff {
     if (const Demand* demand = column.rejected.demand) {
       const spec::Rule& rule = *demand->rule->source;
       const bool is_raised =
-          std::ranges::count(before_.logic.demands, demand->claim, &Demand::claim) > 0;
+          std::ranges::contains(before_.logic.demands, demand->claim, &Demand::claim);
       return is_raised && rule.severity_place.line > 0 ? rule.severity_place : latest(rule);
     }
     if (column.new_rule != nullptr) return latest(*column.new_rule->source);

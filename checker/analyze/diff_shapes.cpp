@@ -124,7 +124,7 @@ class ShapeDiff {
       // A fact that one side lacks follows from another that has changed.
       if (old[i].value == now[i].value || old[i].value.empty() || now[i].value.empty()) continue;
       const Verdict toward = now[i].value == "true" ? Verdict::looser : Verdict::tighter;
-      const bool is_key = old[i].key.find(' ') == std::string::npos;
+      const bool is_key = !old[i].key.contains(' ');
       changes_.push_back(
           {old[i].is_tolerance ? toward : Verdict::mixed,
            keys.of(old[i].key, old[i].key == "at" ? keys.of("width", place) : place),

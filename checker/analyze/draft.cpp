@@ -37,7 +37,7 @@ std::string likely_id_type(const Element& reference) {
   const auto code = std::ranges::find(types, stem_of(reference.name) + "code", stem_of);
   if (code != types.end()) return *code;
   for (const char* usual : {"Employee_ID", "Cost_Center_Reference_ID"}) {
-    if (std::ranges::count(types, usual) > 0) return usual;
+    if (std::ranges::contains(types, usual)) return usual;
   }
   return types.empty() ? "" : types[types.size() > 1 && types[0] == "WID" ? 1 : 0];
 }
@@ -94,7 +94,7 @@ class Drafter {
     std::ptrdiff_t most = -1;
     for (const Element& group : resource_.data->type->children) {
       const bool is_taken =
-          std::ranges::count(children_, &group, [](auto& each) { return each.second; }) > 0;
+          std::ranges::contains(children_, &group, [](auto& each) { return each.second; });
       if (!group.repeats() || !group.type->is_group() || is_taken) continue;
       const auto matches = std::ranges::count_if(
           group.type->children, [&](auto& each) { return column_for(table, each).has_value(); });
@@ -106,7 +106,7 @@ class Drafter {
   [[nodiscard]] bool is_elsewhere(const Element& element) const {
     return &element == resource_.data || &element == resource_.reference ||
            &element == resource_.add_only || (element.is_attribute && element.name == "version") ||
-           std::ranges::count(children_, &element, [](auto& each) { return each.second; }) > 0;
+           std::ranges::contains(children_, &element, [](auto& each) { return each.second; });
   }
 
   std::string field_line(TableId table, const Element& element, const std::string& path,

@@ -1,6 +1,7 @@
 #include "analyze/lint.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "checks/codes.hpp"
 #include "checks/registry.hpp"
@@ -16,7 +17,7 @@ const Code& code_of(const Error& mistake) {
   // By `Error::Kind`.
   constexpr std::array kCodes{&codes::kBadSpec,       &codes::kUnknownName, &codes::kOffByOne,
                               &codes::kWidthMismatch, &codes::kPastRowEnd,  &codes::kDialectClash};
-  return *kCodes[static_cast<std::size_t>(mistake.kind())];
+  return *kCodes[std::to_underlying(mistake.kind())];
 }
 
 void lint_allowances(const std::string& path, Remarks& remarks, const spec::Mistakes& mistakes) {

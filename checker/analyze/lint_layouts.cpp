@@ -154,7 +154,7 @@ bool is_trailer(const Structure& structure, std::size_t id) {
   const Structure::State& state = structure.states[id];
   return std::any_of(&structure.states[1], &state, [&](const Structure::State& earlier) {
     return earlier.role != Structure::Role::control &&
-           std::ranges::count(earlier.groups, state.groups.back()) > 0;
+           std::ranges::contains(earlier.groups, state.groups.back());
   });
 }
 
@@ -172,8 +172,7 @@ bool is_checked(const Linting& linting, TableId table, ColumnId column) {
 /// The amount that a total is named after, or else the first.
 auto likely_addend(const spec::Table& data, const spec::Column& total) {
   const auto named = std::ranges::find_if(data.columns, [&](const spec::Column& column) {
-    return column.type == spec::ColumnType::decimal &&
-           total.name.find(column.name) != std::string::npos;
+    return column.type == spec::ColumnType::decimal && total.name.contains(column.name);
   });
   return named != data.columns.end()
              ? named

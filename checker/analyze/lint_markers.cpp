@@ -86,7 +86,7 @@ class MarkerLint {
     const bool can_go_on_alike =
         (rival.may_end || !own.may_end) &&
         std::ranges::all_of(own.moves, [&](Structure::Move move) {
-          return std::ranges::count(rival.moves, table_of(move), table_of) > 0;
+          return std::ranges::contains(rival.moves, table_of(move), table_of);
         });
     return rival.table < own.table && first.has_marker() == second.has_marker() && is_as_wide &&
            can_go_on_alike;

@@ -54,7 +54,7 @@ bool demands_blank(const plan::Rule& rule) {
       does |= node.op == spec::Expression::Op::literal && node.type == spec::Type::text &&
               node.text.empty();
     });
-    does |= is_assert && rule.source->parameter->scalar.find("blank") != std::string::npos;
+    does |= is_assert && rule.source->parameter->scalar.contains("blank");
   }
   return does;
 }

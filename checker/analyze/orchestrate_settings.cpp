@@ -116,7 +116,7 @@ std::optional<std::string> test_of_last_row(const spec::Spec& spec, const std::s
     const spec::Table& table = spec.table(state.table);
     const auto test = test_of_marker(spec, table, line);
     if (!test || state.role != Structure::Role::control) return std::nullopt;
-    const bool is_covered = std::ranges::count(tests, *test) > 0 ||
+    const bool is_covered = std::ranges::contains(tests, *test) ||
                             (!marker.empty() && table.starts_with.starts_with(marker));
     if (is_covered) continue;
     tests.push_back(*test);
@@ -155,8 +155,7 @@ std::string column_settings(Examples& examples, TableId id, bool is_outside_loop
 }  // namespace
 
 std::string setting(const std::string& key, const std::string& expression) {
-  const bool is_plain =
-      expression.find('\'') == std::string::npos && printable(expression) == expression;
+  const bool is_plain = !expression.contains('\'') && printable(expression) == expression;
   return fmt::format("{} = {}", as_key(key),
                      is_plain ? "'" + expression + "'" : in_quotes(expression));
 }

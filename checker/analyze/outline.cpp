@@ -1,6 +1,7 @@
 #include "analyze/outline.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -62,7 +63,7 @@ std::string ruler(const spec::Table& table) {
 
 std::string type_of_column(const spec::Column& column) {
   constexpr std::array kTypes{"text", "integer", "decimal", "date", "datetime", "boolean"};
-  std::string text = kTypes[static_cast<std::size_t>(column.type)];
+  std::string text = kTypes[std::to_underlying(column.type)];
   if (column.date) text += " " + column.date->pattern();
   if (column.number.implied_places > 0)
     text += fmt::format(", scale {}", column.number.implied_places);

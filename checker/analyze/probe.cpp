@@ -60,7 +60,7 @@ std::optional<Trial> Probe::try_on(Claim goal, bool trims_line) const {
   const orchestrate::Sighting sighting{spec,
                                        table_id,
                                        {reader.format, reader.framing, names, item},
-                                       std::ranges::count(made->fields, "") > 0,
+                                       std::ranges::contains(made->fields, ""),
                                        true};
   trial.result = orchestrate::run(reading.step, sighting.world);
   trial.misread = compare(reader, reading, sighting, {&column, trial.field}, &trial.wording);

@@ -9,7 +9,7 @@ namespace {
 
 bool allows(const spec::Allowance& allowance, const Finding& finding) {
   const auto takes_in = [](const Names& names, const std::string& name) {
-    return names.empty() || std::ranges::count(names, to_lower(name)) > 0;
+    return names.empty() || std::ranges::contains(names, to_lower(name));
   };
   return equal_ignoring_case(allowance.code.scalar, finding.code) &&
          takes_in(allowance.tables, finding.table) && takes_in(allowance.columns, finding.column) &&

@@ -71,7 +71,7 @@ class Assert : public ConditionTest {
     for_each_node(condition(), [&](const spec::Expression& node) {
       const std::string name = label(node);
       if (name.empty() || seen.size() == kMostShown) return;
-      if (!node.aggregate && std::ranges::count(seen, name) > 0) return;
+      if (!node.aggregate && std::ranges::contains(seen, name)) return;
       seen.push_back(name);
       spec::Scratch scratch;
       const std::string text = to_string(evaluate(node, row, scratch), node.type);

@@ -23,6 +23,7 @@ class RequiredAny : public Test {
 
   [[nodiscard]] logic::Claim claim(logic::Meaning& row) const override {
     std::vector<logic::Claim> options;
+    options.reserve(columns_.size());
     for (const ColumnId column : columns_) options.push_back(row.filled(column));
     return row.claims().any(options);
   }

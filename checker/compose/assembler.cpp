@@ -163,7 +163,7 @@ bool Assembler::can_pass(TableId table) const {
   const auto is_local = [](const plan::Rule* rule) { return reads_only_its_row(*rule); };
   return totalled_[table].empty() && !plan_.spec.table(plan_.spec.table(table).base).has_segments &&
          std::ranges::all_of(computed_[table], is_local) &&
-         std::ranges::count(layout_.links, plan_.spec.table(table).base, &plan::Link::table) == 0;
+         !std::ranges::contains(layout_.links, plan_.spec.table(table).base, &plan::Link::table);
 }
 
 void Assembler::pass(PlacedRow& placed) {

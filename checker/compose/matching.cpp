@@ -189,7 +189,7 @@ class Matcher {
       }
     }
     for (ColumnId id = 0; id < table.columns.size(); ++id) {
-      if (std::ranges::count(made.copies, id, &RowRecipe::Copy::to) == 0)
+      if (!std::ranges::contains(made.copies, id, &RowRecipe::Copy::to))
         made.uncopied.push_back(id);
     }
     return made;
@@ -256,7 +256,7 @@ class Matcher {
                   kHowToFill);
 
     for (const ColumnId id : table.in_order_of_position()) {
-      if (std::ranges::count(own.copies, id, &RowRecipe::Copy::to) > 0 ||
+      if (std::ranges::contains(own.copies, id, &RowRecipe::Copy::to) ||
           !own.blank.fields[id].empty() || own.blank.is_pinned(id) ||
           equality_of(target_, own.blank.table, id) != nullptr)
         continue;
@@ -269,11 +269,11 @@ class Matcher {
     }
     for (const ColumnId id : from_.table(from).all_columns()) {
       const auto copies = [&](const std::optional<RowRecipe>& each) {
-        return each && std::ranges::count(each->copies, id, &RowRecipe::Copy::from) > 0;
+        return each && std::ranges::contains(each->copies, id, &RowRecipe::Copy::from);
       };
       const bool is_used = copies(source.own) || std::ranges::any_of(source.around, copies) ||
                            std::ranges::any_of(from_.derivations, [&](auto& each) {
-                             return each.table == from && std::ranges::count(each.inputs, id) > 0;
+                             return each.table == from && std::ranges::contains(each.inputs, id);
                            });
       if (!is_used && equality_of(source_, from, id) == nullptr &&
           !table.find_column(from_.table(from).column(id).name))

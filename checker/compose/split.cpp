@@ -54,7 +54,7 @@ bool holds_records(const spec::Layout& layout, spec::GroupId group) {
   return layout.keyed_table ||
          std::ranges::any_of(layout.structure.states, [&](const Structure::State& state) {
            return state.role == Structure::Role::root &&
-                  std::ranges::count(std::span(state.groups).first(state.repeat_depth), group) > 0;
+                  std::ranges::contains(std::span(state.groups).first(state.repeat_depth), group);
          });
 }
 

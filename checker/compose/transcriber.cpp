@@ -25,8 +25,8 @@ bool closes_group(const Structure& structure, Structure::StateId id) {
 /// Only then can the number of rows that pad a file matter.
 bool totals_lines(const plan::Plan& plan) {
   return std::ranges::any_of(plan.layouts[0].extents, [](const plan::Extent& extent) {
-    return std::ranges::count(extent.totals, spec::Aggregate::Over::lines, &spec::Aggregate::over) >
-           0;
+    return std::ranges::contains(extent.totals, spec::Aggregate::Over::lines,
+                                 &spec::Aggregate::over);
   });
 }
 
@@ -52,9 +52,9 @@ Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Opt
   }
   for (std::size_t id = 1; id < structure_.states.size(); ++id) {
     const auto state = static_cast<StateId>(id);
-    if (is_padding(structure_, state) &&
-        (padding_ = matching_.made_up[structure_.states[id].table]))
-      padding_->state = state;
+    if (!is_padding(structure_, state)) continue;
+    padding_ = matching_.made_up[structure_.states[id].table];
+    if (padding_) padding_->state = state;
   }
   if (options_.line_end) stream_.writer().imitate(*options_.line_end, {});
   if (options_.line_end == "\r\n" && target.spec.layouts[0].framing.line_end_in_length)

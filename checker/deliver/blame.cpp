@@ -67,7 +67,7 @@ void collect_lines(const Request& request, const Xml& element, std::vector<const
 
 bool quotes(std::string_view message, std::string_view text) {
   return !text.empty() && std::ranges::any_of(std::string_view("'\""), [&](char mark) {
-    return message.find(fmt::format("{0}{1}{0}", mark, text)) != std::string_view::npos;
+    return message.contains(fmt::format("{0}{1}{0}", mark, text));
   });
 }
 

@@ -19,13 +19,13 @@ constexpr std::size_t kMostPages = 100'000;
 }  // namespace
 
 void Session::stop() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   is_stopped_ = true;
   stopped_.notify_all();
 }
 
 void Session::hold_off(Clock::duration delay) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   resume_at_ = std::max(resume_at_, Clock::now() + delay);
 }
 

@@ -13,9 +13,8 @@ using wsdl::Type;
 
 /// Null for what a `Get_` does not give back. Attachments come only when they are asked for.
 const Element* comparable(const Type& held, const std::string& name, const Names& unkept) {
-  return std::ranges::count(unkept, name) > 0 || name == "Attachment_Data"
-             ? nullptr
-             : counterpart(held, name);
+  return std::ranges::contains(unkept, name) || name == "Attachment_Data" ? nullptr
+                                                                          : counterpart(held, name);
 }
 
 /// Workday leaves out a zero and a false, writes true as 1, and may give a date its zone.
@@ -61,7 +60,7 @@ class Comparer {
  private:
   static Differences of_reference(const Xml& sent, const Xml* held, const Type& type) {
     const Xml* id = sent.find("ID");
-    if (id == nullptr || std::ranges::count(type.id_types(), id->text_at("type")) == 0) return {};
+    if (id == nullptr || !std::ranges::contains(type.id_types(), id->text_at("type"))) return {};
     Difference difference{id};
     for (const Xml* other : held != nullptr ? held->find_all("ID") : std::vector<const Xml*>()) {
       if (other->text_at("type") != id->text_at("type")) continue;
@@ -110,8 +109,8 @@ void note_uncompared(const wsdl::Part& group, const Type* held, const Names& unk
     const Element* element = held != nullptr ? comparable(*held, name, unkept) : nullptr;
     const bool is_lost =
         element == nullptr ||
-        (!part.id_type.empty() && std::ranges::count(element->type->id_types(), part.id_type) == 0);
-    if (is_lost && part.source && std::ranges::count(names, name) == 0) names.push_back(name);
+        (!part.id_type.empty() && !std::ranges::contains(element->type->id_types(), part.id_type));
+    if (is_lost && part.source && !std::ranges::contains(names, name)) names.push_back(name);
     note_uncompared(part, element != nullptr ? element->type : nullptr, unkept, names);
   }
 }

@@ -72,7 +72,7 @@ bool Echo::is_secret(const std::string& word, bool is_quoted) const {
   // Masking one of these in the server's own sentence would tell what the value is.
   constexpr std::array<std::string_view, 14> kOfAnySentence{
       "a", "an", "and", "be", "for", "in", "is", "not", "of", "on", "or", "the", "to", "value"};
-  if (!is_quoted && std::ranges::count(kOfAnySentence, word) > 0) return false;
+  if (!is_quoted && std::ranges::contains(kOfAnySentence, word)) return false;
   const auto nearest = secret_.lower_bound(word);
   const bool may_be_cut = is_quoted || word.size() > 3;
   return nearest != secret_.end() && (may_be_cut ? nearest->starts_with(word) : *nearest == word);

@@ -94,10 +94,8 @@ void take_import(Desk& desk, const Xml& response, const Parcels& parcels) {
     last.call_size = static_cast<std::int64_t>(parcels.size());
   }
   desk.ledger.update(last_attempts_of(parcels));
-  const ImportEnd end =
-      parcels[0]->last->process.empty()
-          ? ImportEnd{Answer{Answer::Kind::unknown, {{"the answer names no import"}}}}
-          : await(desk, parcels);
+  ImportEnd end{Answer{Answer::Kind::unknown, {{"the answer names no import"}}}};
+  if (!parcels[0]->last->process.empty()) end = await(desk, parcels);
   if (!end.answer || end.answer->kind != Answer::Kind::accepted)
     return desk.report_stop(
         parcels, end.answer,

@@ -55,7 +55,7 @@ bool Attempt::is_named(const std::string& typed) const {
 Ledger::Ledger(const std::string& path) : path_(path), database_(path, kFormat) {}
 
 std::string Ledger::endpoint() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   auto rows = database_.query("SELECT url FROM endpoint WHERE EXISTS (SELECT * FROM attempt)");
   return rows.next() ? std::string(rows.text(0)) : "";
 }
@@ -66,7 +66,7 @@ void Ledger::dedicate_to(const std::string& endpoint) {
                 "each endpoint needs a ledger of its own, or records that went to the one would be "
                 "skipped for the other");
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   database_.transaction([&] {
     database_.run("DELETE FROM endpoint");
     database_.run("INSERT INTO endpoint VALUES (?)", {endpoint});
@@ -74,14 +74,14 @@ void Ledger::dedicate_to(const std::string& endpoint) {
 }
 
 std::optional<Attempt> Ledger::latest(const std::string& kind, const std::string& key) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   auto rows = database_.query("SELECT * FROM attempt WHERE key = ? AND kind = ? ORDER BY id DESC",
                               {key, kind});
   return rows.next() ? std::optional(attempt_in(rows)) : std::nullopt;
 }
 
 std::optional<std::string> Ledger::other_holder(const Attempt& attempt) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   auto rows = database_.query(
       "SELECT label FROM attempt WHERE sent_as = ?1 AND sent_as != key AND key != ?2 AND kind = ?3 "
       "AND outcome NOT IN ('rejected', 'not_saved', 'missing')",
@@ -90,8 +90,8 @@ std::optional<std::string> Ledger::other_holder(const Attempt& attempt) {
 }
 
 void Ledger::intend(std::span<Attempt* const> attempts) {
-  if (std::ranges::count(attempts, 0, &Attempt::id) == 0) return;
-  const std::lock_guard lock(mutex_);
+  if (!std::ranges::contains(attempts, 0, &Attempt::id)) return;
+  const std::scoped_lock lock(mutex_);
   const auto insert = [&] {
     for (Attempt* each : attempts) {
       if (each->id != 0) continue;
@@ -108,7 +108,7 @@ void Ledger::intend(std::span<Attempt* const> attempts) {
 
 void Ledger::update(std::span<Attempt* const> attempts) {
   if (attempts.empty()) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   database_.transaction([&] {
     for (const Attempt* each : attempts) {
       database_.run(
@@ -122,7 +122,7 @@ void Ledger::update(std::span<Attempt* const> attempts) {
 
 void Ledger::withdraw(std::span<Attempt* const> attempts) {
   if (attempts.empty()) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   database_.transaction([&] {
     for (Attempt* each : attempts)
       database_.run("DELETE FROM attempt WHERE id = ?", {std::exchange(each->id, 0)});
@@ -152,7 +152,7 @@ void Ledger::settle_by_hand(const std::string& kind, const std::string& key, boo
 }
 
 void Ledger::for_each_record(const std::function<void(const std::vector<Attempt>&)>& visit) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   auto rows =
       database_.query("SELECT * FROM attempt ORDER BY min(id) OVER (PARTITION BY key, kind), id");
   std::vector<Attempt> attempts;

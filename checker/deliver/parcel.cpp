@@ -69,7 +69,7 @@ void Parcel::conclude(Attempt& of) const {
     const wsdl::Part* part = problem.origin.source ? problem.origin.part : nullptr;
     const std::string note =
         std::string(problem.code->name) + (part != nullptr ? " on " + part->element->name : "");
-    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    if (!std::ranges::contains(notes, note)) notes.push_back(note);
     const Outcome outcome = problem.code == &codes::kCritical ? Outcome::critical : Outcome::error;
     if (problem.code == &codes::kValidation || problem.code == &codes::kFault) {
       of.outcome = Outcome::rejected;

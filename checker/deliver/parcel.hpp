@@ -38,7 +38,7 @@ struct Parcel {
 
   /// Whether a refusal shows that the call that was lost has arrived after all.
   [[nodiscard]] bool meets_itself(const std::string& refusal) const {
-    return was_absent && refusal.find("Add Only") != std::string::npos;
+    return was_absent && refusal.contains("Add Only");
   }
 
   void report(const Code& code, Wording wording, std::optional<Origin> origin = {}) const;

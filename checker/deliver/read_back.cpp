@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include <absl/strings/match.h>
-
 #include "deliver/blame.hpp"
 #include "value/text.hpp"
 
@@ -52,7 +50,7 @@ class Search {
     const std::size_t most = std::min<std::size_t>(kOnePage, finder_.reference->most);
     for (std::size_t first = 0; first < wanted_.size(); first += most) {
       Indexes some(std::min(most, wanted_.size() - first));
-      std::iota(some.begin(), some.end(), first);
+      std::ranges::iota(some, first);
       if (!ask(std::move(some))) break;
     }
     return std::move(found_);
@@ -71,8 +69,7 @@ class Search {
       if (answer && answer->kind == Answer::Kind::accepted) return take(answer->body, some);
       const auto is_unknown = [&](std::size_t i) {
         return std::ranges::any_of(answer->complaints, [&](const Complaint& each) {
-          return absl::StrContains(each.message, "Invalid ID value") &&
-                 quotes(each.message, wanted_[i].id);
+          return each.message.contains("Invalid ID value") && quotes(each.message, wanted_[i].id);
         });
       };
       if (!answer || answer->kind != Answer::Kind::invalid ||

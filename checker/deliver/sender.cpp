@@ -144,6 +144,7 @@ class Sender {
 
   std::vector<Result> run(Ledger& ledger, Session& session) {
     std::vector<std::future<void>> threads;
+    threads.reserve(options_.calls);
     for (unsigned i = 0; i < options_.calls; ++i) {
       threads.push_back(std::async(std::launch::async, [&] {
         try {
@@ -190,7 +191,7 @@ class Sender {
   }
 
   std::vector<StagedRecord> next_stretch() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::vector<StagedRecord> records;
     for (std::size_t bytes = 0; records.size() < stretch_ && bytes < kMostStretchBytes;) {
       std::optional<StagedRecord> record = cursor_.next();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include "value/error.hpp"
@@ -30,20 +29,19 @@ Answer interpret_fault(const Xml& fault) {
         error->text_at(error->text_at("Message").empty() ? "Detail_Message" : "Message");
     answer.complaints.push_back({message.empty() ? words : message, error->text_at("Xpath")});
   }
-  if (absl::StrContains(code, "authenticationError") ||
-      absl::StrContains(words, "Invalid request service version")) {
+  if (code.contains("authenticationError") || words.contains("Invalid request service version")) {
     return {Kind::turned_away, {{"Workday says: " + words}}};
   }
-  if (!answer.complaints.empty() || absl::StrContains(code, "validationError")) {
+  if (!answer.complaints.empty() || code.contains("validationError")) {
     answer.kind = Kind::invalid;
-  } else if (absl::StrContains(code, "processingError") || absl::StrContains(code, "Client") ||
+  } else if (code.contains("processingError") || code.contains("Client") ||
              fault.find("detail/Processing_Fault") != nullptr) {
     answer.kind = Kind::failed;
   }
   if (!answer.complaints.empty()) return answer;
   const std::string& detail = fault.text_at("detail/Processing_Fault/Detail_Message");
   answer.complaints.push_back(
-      {absl::StrContains(words, detail) ? words : fmt::format("{} {}", words, detail)});
+      {words.contains(detail) ? words : fmt::format("{} {}", words, detail)});
   if (answer.complaints[0].message.empty())
     answer.complaints[0].message = "a fault with no message";
   return answer;

@@ -20,7 +20,7 @@ bool is_remote(int descriptor) {
                                                 SMB2_SUPER_MAGIC, FUSE_SUPER_MAGIC};
   struct statfs system{};
   return fstatfs(descriptor, &system) != 0 ||
-         std::ranges::count(kKinds, static_cast<unsigned long>(system.f_type)) > 0;
+         std::ranges::contains(kKinds, static_cast<unsigned long>(system.f_type));
 }
 
 }  // namespace

@@ -113,7 +113,7 @@ Names tables_after(const File& file, spec::Structure::StateId state) {
   Names names;
   for (const auto& move : states[state].moves) {
     const std::string& name = file.spec().table(states[move.to].table).name;
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   }
   if (states[state].may_end) names.emplace_back("the end of the file");
   return names;

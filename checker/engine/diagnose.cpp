@@ -76,7 +76,7 @@ std::vector<Suspect> suspects_in(Work& work) {
   const File& file = work.file();
   std::vector<Suspect> suspects;
   std::vector<plan::RuleId> failed;
-  std::sort(work.faults.begin(), work.faults.end());
+  std::ranges::sort(work.faults);
   for (auto fault = work.faults.begin(); fault != work.faults.end();) {
     const RowView row(work.typed, fault->row);
     bool is_malformed = false;

@@ -35,13 +35,14 @@ struct Fault {
   std::uint32_t inner_table = plan::kNone;
   std::uint32_t inner_row = 0;
 
-  bool operator<(const Fault& other) const {
+  /// In the order of a report.
+  std::weak_ordering operator<=>(const Fault& other) const {
     const auto order = [](const Fault& fault) {
-      return std::tuple(fault.row, fault.inner_table + 1, fault.inner_row, fault.kind,
-                        fault.subject);
+      return std::tuple(fault.inner_table + 1, fault.inner_row, fault.kind, fault.subject);
     };
-    return row != other.row ? row < other.row : order(*this) < order(other);
+    return row != other.row ? row <=> other.row : order(*this) <=> order(other);
   }
+  bool operator==(const Fault& other) const { return std::is_eq(*this <=> other); }
 };
 
 }  // namespace flatproof::engine

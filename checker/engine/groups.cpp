@@ -128,7 +128,7 @@ void Groups::end_file(bool complete) {
   const auto& extents = file_.layout_plan().extents;
   const spec::Structure& structure = file_.layout().structure;
   std::vector<std::uint32_t> order(open_.size());
-  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::iota(order, 0U);
   const auto depth = [&](std::uint32_t inner) {
     return std::ranges::count_if(extents, [&](auto& outer) {
       return structure.holds_group(outer.group, extents[inner].group);

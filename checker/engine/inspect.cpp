@@ -116,7 +116,7 @@ void inspect(Work& work) {
     gather_unique_keys(work, plan.unique_rules[i], work.unique_keys[i]);
   }
   if (plan.spec.record && !plan.spec.record->key.empty()) gather_record_keys(work);
-  std::sort(work.faults.begin(), work.faults.end());
+  std::ranges::sort(work.faults);
 }
 
 }  // namespace flatproof::engine

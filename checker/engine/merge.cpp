@@ -38,7 +38,7 @@ void Merger::merge(Work& work) {
   records_.merge(work);
   for (std::size_t i = 0; i < seen_.size(); ++i) find_repeats(work, i);
   std::sort(work.faults.begin() + sorted, work.faults.end());
-  std::inplace_merge(work.faults.begin(), work.faults.begin() + sorted, work.faults.end());
+  std::ranges::inplace_merge(work.faults, work.faults.begin() + sorted);
 
   if (work.size() == 0) return;
   if (!work.misplaced.empty()) recorder_.hold(std::nullopt);

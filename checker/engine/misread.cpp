@@ -97,8 +97,7 @@ std::optional<Diagnosis> find_misread_quote(const RowView& row, Trials& trials) 
   const spec::Framing& framing = row.file().framing;
   const std::string_view text = row.typed().batch.text(row.row());
   // With one column, any lines at all would pass for rows.
-  if (!framing.quote || text.find(*framing.quote) == std::string_view::npos ||
-      row.table().columns.size() < 2)
+  if (!framing.quote || !text.contains(*framing.quote) || row.table().columns.size() < 2)
     return std::nullopt;
   thread_local spec::Framing other;
   other = framing;
@@ -106,12 +105,12 @@ std::optional<Diagnosis> find_misread_quote(const RowView& row, Trials& trials) 
   const std::size_t rows = rows_under(other, row, trials);
   if (rows == 0 || (rows == 1 && row.sound())) return std::nullopt;
 
-  const read::PlainRow& written = Locator(row, false).written();
+  const Locator locator(row, false);
+  const read::PlainRow& written = locator.written();
   const auto swallows = [&](const read::PlainRow::Field& field) {
     const std::string_view raw = text.substr(field.begin, field.end - field.begin);
     return raw.starts_with(*framing.quote) &&
-           (rows > 1 ? read::count_line_ends(raw, framing) > 0
-                     : raw.find(framing.separator) != std::string_view::npos);
+           (rows > 1 ? read::count_line_ends(raw, framing) > 0 : raw.contains(framing.separator));
   };
   const auto field = std::ranges::find_if(written.fields, swallows);
   const Message help("quote = \"\" reads the row{}", rows > 1 ? "s" : "");

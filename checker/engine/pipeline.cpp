@@ -10,7 +10,7 @@
 namespace flatproof::engine {
 
 Work* Pipeline::acquire() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (idle_.empty()) return all_.emplace_back(std::make_unique<Work>()).get();
   Work* work = idle_.back();
   idle_.pop_back();
@@ -18,7 +18,7 @@ Work* Pipeline::acquire() {
 }
 
 void Pipeline::release(Work* work) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   idle_.push_back(work);
 }
 

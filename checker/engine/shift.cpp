@@ -81,7 +81,7 @@ Diagnosis describe(const RowView& row, const Ruler& ruler, const std::vector<Shi
   for (const Shift each : best) {
     const auto culprit = ruler.culprit(each);
     if (culprit && each.by == shift.by &&
-        std::ranges::count(culprits, ruler.column(*culprit).name) == 0) {
+        !std::ranges::contains(culprits, ruler.column(*culprit).name)) {
       culprits.push_back(ruler.column(*culprit).name);
     }
   }
@@ -214,7 +214,7 @@ std::optional<Diagnosis> find_shift(const RowView& row, Trials& trials) {
   for (std::size_t i = 0; i < shifts.size(); ++i) {
     if (!repairs(row, ruler, shifts[i], failing[i])) continue;
     const auto is_cured = [&](ColumnId column) {
-      return std::ranges::count(failing[i], column) == 0;
+      return !std::ranges::contains(failing[i], column);
     };
     const auto spoilt = static_cast<int>(failing[i].size());
     // One cured column can be chance, so it takes a second sign.

@@ -6,45 +6,55 @@
 
 namespace flatproof::engine {
 
-bool may_hold_stray_secret(const Work& work, std::uint32_t row) {
-  const RowView view(work.typed, row);
-  const File& file = work.file();
-  if (!file.layout().has_sensitive || !view.has_table() || !view.sound()) return false;
-  if (std::ranges::binary_search(work.untried, row)) return true;
-  const spec::Table& table = view.table();
-  const auto place_of = [&](ColumnId id) {
-    return file.is_fixed(table) ? id : file.field_index(table, id);
-  };
-  const auto are_neighbours = [&](ColumnId one, ColumnId other) {
-    const auto precedes = [&](ColumnId left, ColumnId right) {
-      return file.is_fixed(table)
-                 ? table.columns[left].span.end() == table.columns[right].span.offset
-                 : place_of(left) + 1 == place_of(right);
-    };
-    return precedes(one, other) || precedes(other, one);
-  };
+namespace {
 
-  for (const Fault& fault : work.faults_of(row)) {
-    if (fault.kind != Fault::Kind::rule || fault.inner_table != kNone) continue;
-    const plan::Rule& rule = file.plan.rules[fault.subject];
-    if (!rule.judges_repairs || rule.columns.empty() || spec::is_derived(rule.columns[0])) continue;
-    const ColumnId failing = rule.columns[0];
-    for (ColumnId other = 0; other < table.columns.size(); ++other) {
-      const bool is_secret = table.columns[other].sensitive;
-      if (is_secret == table.columns[failing].sensitive || !are_neighbours(failing, other) ||
-          is_blank(view.own_field(is_secret ? failing : other).text))
-        continue;
-      std::vector<std::string_view> fields = reading_of(view);
-      if (std::max(place_of(failing), place_of(other)) >= fields.size()) continue;
-      std::swap(fields[place_of(failing)], fields[place_of(other)]);
-      Trials trials(file);
-      trials.add(fields);
-      if (std::ranges::none_of(trials.run(view.table_id())[0],
-                               [&](ColumnId id) { return id == failing || id == other; }))
-        return true;
-    }
+/// Where a column's field is in a reading.
+std::uint32_t place_of(const RowView& row, ColumnId id) {
+  return row.file().is_fixed(row.table()) ? id : row.file().field_index(row.table(), id);
+}
+
+bool precedes(const RowView& row, ColumnId left, ColumnId right) {
+  const spec::Table& table = row.table();
+  return row.file().is_fixed(table)
+             ? table.columns[left].span.end() == table.columns[right].span.offset
+             : place_of(row, left) + 1 == place_of(row, right);
+}
+
+bool passes_swapped(const RowView& row, ColumnId one, ColumnId other) {
+  std::vector<std::string_view> fields = reading_of(row);
+  if (std::max(place_of(row, one), place_of(row, other)) >= fields.size()) return false;
+  std::swap(fields[place_of(row, one)], fields[place_of(row, other)]);
+  Trials trials(row.file());
+  trials.add(fields);
+  return std::ranges::none_of(trials.run(row.table_id())[0],
+                              [&](ColumnId id) { return id == one || id == other; });
+}
+
+bool is_mended_by_swap(const RowView& row, ColumnId failing) {
+  const auto& columns = row.table().columns;
+  for (ColumnId other = 0; other < columns.size(); ++other) {
+    const bool is_secret = columns[other].sensitive;
+    if (is_secret != columns[failing].sensitive &&
+        (precedes(row, failing, other) || precedes(row, other, failing)) &&
+        !is_blank(row.own_field(is_secret ? failing : other).text) &&
+        passes_swapped(row, failing, other))
+      return true;
   }
   return false;
+}
+
+}  // namespace
+
+bool may_hold_stray_secret(const Work& work, std::uint32_t row) {
+  const RowView view(work.typed, row);
+  if (!work.file().layout().has_sensitive || !view.has_table() || !view.sound()) return false;
+  if (std::ranges::binary_search(work.untried, row)) return true;
+  return std::ranges::any_of(work.faults_of(row), [&](const Fault& fault) {
+    if (fault.kind != Fault::Kind::rule || fault.inner_table != kNone) return false;
+    const plan::Rule& rule = work.file().plan.rules[fault.subject];
+    return rule.judges_repairs && !rule.columns.empty() && !spec::is_derived(rule.columns[0]) &&
+           is_mended_by_swap(view, rule.columns[0]);
+  });
 }
 
 void hide_stray_secret(const Work& work, std::uint32_t row, Finding& finding) {

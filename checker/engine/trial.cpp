@@ -75,7 +75,7 @@ std::vector<Trials::Failing> Trials::run(TableId table) {
       const plan::Rule& rule = file_.plan.rules[each];
       each = rule.columns.empty() ? kNone : rule.columns[0];
     }
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    columns.erase(std::ranges::unique(columns).begin(), columns.end());
     if (typed_.sound[row] == 0) columns.push_back(kNone);
   }
   return failing;

@@ -78,7 +78,7 @@ void Typer::type_all_alike() {
   std::ranges::fill(typed.states, state_);
   auto& rows = typed.rows_of[states_[state_].table];
   rows.resize(work_->size());
-  std::iota(rows.begin(), rows.end(), 0U);
+  std::ranges::iota(rows, 0U);
   if (states_[state_].role == Role::root) typed.roots = rows;
 }
 

@@ -17,7 +17,7 @@ bool is_of(const spec::Spec& spec, const Row& row, TableId table) {
 bool aim_at_table(Target& target, TableId table) {
   const spec::Spec& spec = target.workshop.plan.spec;
   return target.aim_at([&](const Row& row) {
-    return is_of(spec, row, table) || std::ranges::count(row.inner, table, &Row::table) > 0;
+    return is_of(spec, row, table) || std::ranges::contains(row.inner, table, &Row::table);
   });
 }
 

@@ -186,7 +186,8 @@ std::optional<Planted> plant(Workshop& workshop, std::uint64_t rows, const Code&
     for (int tries = 0; tries < (size > kSmall ? 5 : 80) * kTriesEachLoad && !planted; ++tries) {
       if (tries % kTriesEachLoad == 0) load = generate_load(workshop, size, random);
       Target target(workshop, load, random);
-      if (!(*(way = &random.pick(ways)))(target)) continue;
+      way = &random.pick(ways);
+      if (!(*way)(target)) continue;
       Names files = target.files();
       if (auto finding = only_finding(judge.findings_in(files), code))
         planted = {std::move(files), std::move(*finding)};

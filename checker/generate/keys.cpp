@@ -24,7 +24,7 @@ void Keys::add(TableId table, const std::vector<ColumnId>& columns, const plan::
   const std::uint64_t wanted = (workshop_.most_rows + 16) * (is_inner ? 16 : 1);
   for (const ColumnId column : columns) {
     const bool is_parents =
-        layout.keyed_table == table && std::ranges::count(layout.key, column) > 0;
+        layout.keyed_table == table && std::ranges::contains(layout.key, column);
     const auto has_enough = [&](TableId member) {
       RowMaker& maker = workshop_.maker(member);
       return maker.is_free(column) && maker.source(column).reserve_distinct(wanted) == wanted;
@@ -47,7 +47,7 @@ void Keys::number(Draft& draft, std::uint64_t index) {
   for (const Key& key : keys_) {
     if (!applies(key, draft)) continue;
     RowMaker& maker = workshop_.maker(draft.row().table);
-    if (key.numbered != kNone && std::ranges::count(draft.settled, key.numbered) == 0) {
+    if (key.numbered != kNone && !std::ranges::contains(draft.settled, key.numbered)) {
       maker.source(key.numbered).nth(index, offset_, draft.row().fields[key.numbered]);
       draft.settled.push_back(key.numbered);
     }

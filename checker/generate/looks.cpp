@@ -71,7 +71,7 @@ Names text_looks(const spec::Column& column) {
   for (const Look& look : looks_by_name()) {
     if (!looks.empty() || !has_word(column.name, look.hints)) continue;
     looks = {look.pattern};
-    if (look.pattern.find('\\') == std::string::npos) looks.push_back(to_upper(look.pattern));
+    if (!look.pattern.contains('\\')) looks.push_back(to_upper(look.pattern));
   }
   // Rules can make a date or a number of a column that the layout calls text.
   looks.insert(looks.end(), {std::string(kPhrase), to_upper(kPhrase), R"([1-9]\d{1,3}\.\d\d)",

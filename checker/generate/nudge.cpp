@@ -65,9 +65,8 @@ std::vector<const Expression*> tests_in(const plan::Rule& rule, const spec::Scop
   if (tests.size() < 2 || random.one_in(8)) return tests;
   spec::Scratch scratch;
   const bool holds = evaluate(*rule.condition, row, scratch).is_true();
-  std::stable_partition(tests.begin(), tests.end(), [&](auto* each) {
-    return evaluate(*each, row, scratch).is_true() == holds;
-  });
+  std::ranges::stable_partition(
+      tests, [&](auto* each) { return evaluate(*each, row, scratch).is_true() == holds; });
   return tests;
 }
 

@@ -75,7 +75,7 @@ std::optional<Obstacle> Placer::fill(Draft& draft) {
     // Plausible values are few, so a key that repeats is drawn from all that its rules allow.
     draft.settled.resize(settled);
     for (const ColumnId id : obstacle->key) {
-      if (std::ranges::count(draft.settled, id) > 0 || random_.one_in(4)) continue;
+      if (std::ranges::contains(draft.settled, id) || random_.one_in(4)) continue;
       maker.source(id).draw_any(random_, draft.row().fields[id]);
       draft.settled.push_back(id);
     }

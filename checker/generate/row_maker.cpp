@@ -93,7 +93,7 @@ void RowMaker::add_source(ColumnId id, Samplers& samplers, Mode mode, const Amou
 
 bool RowMaker::is_free(ColumnId column) const {
   const auto reads = [&](const Demand* demand) {
-    return std::ranges::count(demand->columns, column) > 0;
+    return std::ranges::contains(demand->columns, column);
   };
   return !is_computed_[column] && std::ranges::none_of(joint_, reads);
 }
@@ -101,14 +101,14 @@ bool RowMaker::is_free(ColumnId column) const {
 void RowMaker::draw(const Draft& draft, Random& random) {
   Names& fields = draft.row().fields;
   for (ColumnId id = 0; id < fields.size(); ++id) {
-    if (std::ranges::count(draft.settled, id) == 0) sources_[id].draw(random, fields[id]);
+    if (!std::ranges::contains(draft.settled, id)) sources_[id].draw(random, fields[id]);
   }
   // Drawn afresh, a text that must keep rising would soon reach the last.
   for (const Expression* earlier : sorted_texts_) {
     const ColumnId id = earlier->column.column;
     const std::string_view text =
         compose::RowScope(plan_, draft.placed, draft.inner).field(earlier->column).text;
-    if (!text.empty() && std::ranges::count(draft.settled, id) == 0 && sources_[id].allows(text))
+    if (!text.empty() && !std::ranges::contains(draft.settled, id) && sources_[id].allows(text))
       fields[id] = text;
   }
   // Lines take turns, so that even two of them can balance.
@@ -174,7 +174,7 @@ std::vector<ColumnId> RowMaker::levers_of(const Draft& draft, const Demand& dema
         levers.insert(levers.end(), each->columns.begin(), each->columns.end());
     }
   }
-  std::erase_if(levers, [&](ColumnId id) { return std::ranges::count(draft.settled, id) > 0; });
+  std::erase_if(levers, [&](ColumnId id) { return std::ranges::contains(draft.settled, id); });
   return levers;
 }
 
@@ -184,7 +184,7 @@ bool RowMaker::draw_key(const Draft& draft, const spec::Derivation& derivation, 
   const Names parts = derivation.map->key_parts(to_u32(random.below(derivation.map->size())));
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const ColumnId id = derivation.inputs[i];
-    if (std::ranges::count(draft.settled, id) == 0 && sources_[id].allows(parts[i]))
+    if (!std::ranges::contains(draft.settled, id) && sources_[id].allows(parts[i]))
       draft.row().fields[id] = parts[i];
   }
   return true;
@@ -200,7 +200,7 @@ void RowMaker::vary(const Draft& draft, const plan::Rule& rule, const std::vecto
   auto change = round > 0 && random.one_in(4)
                     ? std::nullopt
                     : nudge(rule, {plan_, draft.placed, draft.inner}, random);
-  if (change && std::ranges::count(levers, change->column) > 0 &&
+  if (change && std::ranges::contains(levers, change->column) &&
       change->text != fields[change->column] && sources_[change->column].allows(change->text)) {
     fields[change->column] = std::move(change->text);
     return;
@@ -241,7 +241,7 @@ const std::vector<Claim>& RowMaker::claims_around(const Demand& demand) {
   std::vector<Claim>& wanted = claims_around_[&demand];
   if (!wanted.empty()) return wanted;
   wanted = claims_of(logic.around(demand.claim->variables, joint_.size(), [&](const Demand& each) {
-    return std::ranges::count(joint_, &each) > 0;
+    return std::ranges::contains(joint_, &each);
   }));
   wanted.insert(wanted.begin(), demand.claim);
   for (const ColumnId id : logic.columns_of(logic.row.claims().all(wanted)))
@@ -264,7 +264,7 @@ bool RowMaker::solve_for(const Draft& draft, const std::vector<Claim>& wanted, R
   Names& fields = draft.row().fields;
   const auto known = [&](logic::Variable variable) -> std::optional<std::string_view> {
     const auto field = logic.row.field_of(variable);
-    if (!field || (logic.is_own(*field) && std::ranges::count(draft.settled, field->column) == 0))
+    if (!field || (logic.is_own(*field) && !std::ranges::contains(draft.settled, field->column)))
       return std::nullopt;
     const std::string_view text = scope.field(*field).text;
     return is_blank(text) ? "" : text;

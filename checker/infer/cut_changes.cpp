@@ -121,7 +121,7 @@ class Changes {
     const bool is_random =
         letters.width <= kLongestPrefix && grid_[at - 1].is_capitals() &&
         grid_.distinct_values(letters) >
-            std::min<std::size_t>(grid_.height() * 2 / 3, 20 * letters.width * letters.width);
+            std::min<std::size_t>(grid_.height() * 2 / 3, 20UZ * letters.width * letters.width);
     if (!is_random) cuts_.cut(at);
   }
 

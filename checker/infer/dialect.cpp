@@ -54,10 +54,9 @@ double wholeness(std::string_view field, const Framing& framing) {
     return 0;
   if (holds(";|")) return 0.25;
   if (is_figure(text)) return holds(" ") && !holds(":()") ? 0.4 : 1;
-  for (std::size_t at = 0; (at = text.find(',', at)) != std::string_view::npos;) {
-    if (++at < text.size() && text[at] != ' ') return 0.4;
-  }
-  if (holds("\"~^") || text.find("  ") != std::string_view::npos) return 0.7;
+  const auto is_bare_comma = [](char one, char next) { return one == ',' && next != ' '; };
+  if (std::ranges::adjacent_find(text, is_bare_comma) != text.end()) return 0.4;
+  if (holds("\"~^") || text.contains("  ")) return 0.7;
   return text.size() < field.size() ? 0.9 : 1;
 }
 
@@ -143,7 +142,7 @@ Trial try_separator(std::string_view text, Framing framing, std::size_t most_row
 std::vector<Trial> try_separators(std::string_view text, Framing framing) {
   std::vector<Trial> trials;
   for (const auto& [separator, likelihood] : kSeparators) {
-    if (separator != "," && text.find(separator) == std::string_view::npos) continue;
+    if (separator != "," && !text.contains(separator)) continue;
     framing.separator = separator;
     Trial trial = try_separator(text, framing, kRowsTried);
     trial.score *= likelihood;
@@ -173,14 +172,12 @@ bool most_of(const std::vector<Row>& rows, Test test) {
 }
 
 bool is_fixed_width(const std::vector<Row>& lines, const Trial& best) {
-  const bool is_padded =
-      most_of(lines, [](const Row& row) { return row.units.find("  ") != std::string::npos; });
+  const bool is_padded = most_of(lines, [](const Row& row) { return row.units.contains("  "); });
   const bool is_even = evenness(lines) >= 0.9 && usual_width(pointers_to(lines)) >= 12;
   const std::string& separator = best.framing.separator;
   const bool is_weak = best.width == 1 || separator == " " || separator == ":" || separator == "*";
   if (is_weak) {
-    const bool has_zeros =
-        most_of(lines, [](const Row& row) { return row.units.find("000") != std::string::npos; });
+    const bool has_zeros = most_of(lines, [](const Row& row) { return row.units.contains("000"); });
     return is_padded || (is_even && (has_zeros || best.width == 1) && lines.size() > 1);
   }
   // The commas of names and of amounts.
@@ -215,7 +212,7 @@ void find_dialect(const Names& windows, std::optional<spec::Format> format, Draf
   std::vector<Row> lines = read_rows({start}, fixed);
   if (lines.empty()) lines = read_rows(windows, fixed);
   if (lines.empty()) throw Error("the sample has no rows");
-  framing.allows_ctrl_z = windows.back().find('\x1A') != std::string::npos;
+  framing.allows_ctrl_z = windows.back().contains('\x1A');
 
   // A header row can start with `#` too, as the mark of a number.
   const auto is_comment = [](const Row& row) { return row.units[0] == '#'; };
@@ -240,7 +237,7 @@ void find_dialect(const Names& windows, std::optional<spec::Format> format, Draf
   if (trials.size() > 1 && trials[1].width > 1 && trials[1].score > 0.85 * trials[0].score)
     draft.doubts.push_back(fmt::format("the separator {} fits nearly as well",
                                        toml_string(trials[1].framing.separator)));
-  if (framing.quote == '"' && windows[0].find('"') == std::string::npos)
+  if (framing.quote == '"' && !windows[0].contains('"'))
     draft.doubts.emplace_back("nothing in the sample is quoted, so `quote` is only the usual one");
 }
 

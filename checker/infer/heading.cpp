@@ -52,7 +52,7 @@ void weigh(std::string_view field, std::uint32_t index, std::span<const Row> bel
   } else if (field.find('@') < field.size() || repeats > 2 ||
              (repeats > 0 && (below.size() < 8 || !has_word(field, kHeadingWords)))) {
     ++evidence.alike;
-  } else if (has_word(field, kHeadingWords) || std::ranges::count(known, snake_case(field)) > 0) {
+  } else if (has_word(field, kHeadingWords) || std::ranges::contains(known, snake_case(field))) {
     ++evidence.names;
   } else if ((has_digit ? figures : with_digits) * 4 > filled * 3) {
     ++evidence.unlike;

@@ -94,7 +94,7 @@ class Measurer {
       if (ids.size() > 1) add_count("record_count", fmt::to_string(fmt::join(terms, " + ")), ids);
     }
     std::vector<std::size_t> all(draft_.tables.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     add_count("line_count", "lines()", all);
     add_count("line_count", "lines() - 1", all, -1);
   }

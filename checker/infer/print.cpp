@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -32,7 +33,7 @@ void add_number_keys(const spec::Column& column, bool is_fixed, Names& keys) {
   if (column.type == ColumnType::decimal && number.whole)
     keys.push_back(fmt::format("scale = {}", number.implied_places));
   if (number.sign != Sign::leading)
-    keys.push_back(key("sign", kSigns[static_cast<std::size_t>(number.sign)]));
+    keys.push_back(key("sign", kSigns[std::to_underlying(number.sign)]));
   if (number.decimal_mark != '.') keys.push_back(key("decimal_mark", number.decimal_mark));
   if (number.thousands_mark != '\0') keys.push_back(key("thousands_mark", number.thousands_mark));
   if (is_fixed && column.padding == spec::Padding::after) keys.push_back(key("align", "left"));
@@ -142,7 +143,7 @@ std::string type_keys(const Column& column, bool is_fixed) {
   constexpr std::array kTypes{"text", "integer", "decimal", "date", "datetime", "boolean"};
   Names keys;
   if (column.type != ColumnType::text)
-    keys.push_back(key("type", kTypes[static_cast<std::size_t>(column.type)]));
+    keys.push_back(key("type", kTypes[std::to_underlying(column.type)]));
   if (column.is_digits) keys.push_back(key("pattern", "[0-9]+"));
   if (column.date) keys.push_back(key("format", column.date->pattern()));
   if (column.is_number()) add_number_keys(column, is_fixed, keys);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -40,7 +41,7 @@ void drop(Demand demand, Column& column, const Table& table, const Draft& draft,
   const std::string keys = std::array<std::string, 4>{
       "required = true", type_keys(column, draft.is_fixed()),
       fmt::format("a size of {}", column.max_size),
-      "equals = " + toml_string(column.equals)}[static_cast<std::size_t>(demand)];
+      "equals = " + toml_string(column.equals)}[std::to_underlying(demand)];
   const std::string text = fmt::format("{} of the sample does not fit {}",
                                        line > 0 ? fmt::format("line {}", line) : "a row", keys);
   if (column.place.line > 0 && demand != Demand::equals)
@@ -82,7 +83,7 @@ class Census : public engine::RowWriter {
         return work.columns[id].numbers(column, format);
       });
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     for (std::size_t id = 0; id < own.size(); ++id) tallies[id] += own[id];
   }
 

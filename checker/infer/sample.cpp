@@ -87,7 +87,8 @@ Names windows_in(const Sample& sample, const std::string& head, spec::Framing& f
   Names windows = raw_windows(sample, is_unbroken ? framing.row_length : 4, first_line);
   for (std::string& text : windows) {
     const bool is_first = &text == windows.data();
-    text = decoded(is_first ? text : mark + text, framing.encoding);
+    if (!is_first) text.insert(0, mark);
+    text = decoded(text, framing.encoding);
     if (is_first && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     if (framing.line_end == spec::LineEnd::custom)
       text = absl::StrReplaceAll(text, {{framing.custom_line_end, "\n"}});
@@ -131,7 +132,7 @@ Names read_windows(const Sample& sample, Draft& draft) {
 std::uint32_t unbroken_row_length(std::string_view start, std::uint64_t size) {
   constexpr std::uint32_t kShortest = 10;
   constexpr std::uint32_t kLongest = 4096;
-  std::string classes(start.substr(0, 32 * kLongest));
+  std::string classes(start.substr(0, 32UZ * kLongest));
   std::ranges::transform(classes, classes.begin(), class_of);
   const auto likeness = [&](std::size_t distance) {
     std::size_t alike = 0;
@@ -141,7 +142,7 @@ std::uint32_t unbroken_row_length(std::string_view start, std::uint64_t size) {
   };
   std::uint32_t best = 0;
   double best_gain = 0.1;
-  for (std::uint32_t length = kShortest; length <= kLongest && 3 * length <= classes.size();
+  for (std::uint32_t length = kShortest; length <= kLongest && 3UZ * length <= classes.size();
        ++length) {
     if (size % length != 0) continue;
     // Over what a near miss gives, since long runs of spaces are alike at any distance.

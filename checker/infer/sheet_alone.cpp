@@ -19,7 +19,7 @@ void guess_totals(Table& trailer, const Table& detail, const std::string& batch)
   }
   for (Column& column : trailer.columns) {
     const auto named = std::ranges::find_if(amounts, [&](const Column* amount) {
-      return amounts.size() == 1 || column.name.find(amount->name) != std::string::npos;
+      return amounts.size() == 1 || column.name.contains(amount->name);
     });
     if (column.type == spec::ColumnType::integer && has_word(column.name, "count records rows")) {
       const bool is_of_batches = !batch.empty() && has_word(column.name, "batch batches");

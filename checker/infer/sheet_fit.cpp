@@ -216,8 +216,8 @@ class Fitter {
 
   void fit(Table& table, std::size_t id) {
     const std::string& name = sheet_.tables[id].name;
-    const bool is_free = std::ranges::count(draft_.tables, name, &Table::name) == 0 &&
-                         !has_word(name, "batch group");
+    const bool is_free =
+        !std::ranges::contains(draft_.tables, name, &Table::name) && !has_word(name, "batch group");
     if (!name.empty() && is_free && meanings_.size() > 1) table.name = name;
     table.doubts.clear();
     Meanings meanings = meanings_[id];

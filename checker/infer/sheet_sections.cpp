@@ -108,7 +108,7 @@ Roles roles_in(const Row& row, std::span<const Row> below) {
     if (roles[i] == Role::name && is_numbered)
       roles[i] = has_word(row.fields[i], "column") ? Role::position : Role::none;
   }
-  if (std::ranges::count(roles, Role::name) == 0) {
+  if (!std::ranges::contains(roles, Role::name)) {
     const auto description = std::ranges::find(roles, Role::description);
     if (description == roles.end()) return {};
     *description = Role::name;

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include <absl/strings/match.h>
 #include <re2/re2.h>
 
 #include "infer/sheet.hpp"
@@ -38,19 +37,18 @@ void take_picture(const std::string& picture, const std::string& text, Meaning& 
 
   NumberFormat& number = meaning.column.number;
   const std::size_t implied = picture.find('V');
-  number.whole = picture.find('.') == std::string::npos;
+  number.whole = !picture.contains('.');
   meaning.has_point = !number.whole || implied != std::string::npos;
   if (implied != std::string::npos)
     number.implied_places = static_cast<int>(
         std::min<std::size_t>(std::ranges::count(picture.substr(implied), '9'), 18));
-  if (picture.find(',') != std::string::npos) number.thousands_mark = ',';
+  if (picture.contains(',')) number.thousands_mark = ',';
   if (picture.ends_with('-') || picture.ends_with('+') ||
       (is_separate && !has_word(text, "leading")))
     number.sign = Sign::trailing;
   if (picture.starts_with('S') && !is_separate) number.sign = Sign::overpunch;
   meaning.column.type = meaning.has_point ? ColumnType::decimal : ColumnType::integer;
-  meaning.column.padding =
-      picture.find('Z') != std::string::npos ? spec::Padding::before : spec::Padding::none;
+  meaning.column.padding = picture.contains('Z') ? spec::Padding::before : spec::Padding::none;
 }
 
 void take_places(int places, Meaning& meaning) {
@@ -98,7 +96,7 @@ std::optional<DateFormat> date_format_in(const std::string& text) {
   try {
     if (RE2::PartialMatch(text, format, &found)) return DateFormat(found);
   } catch (const Error&) {
-    // Such as `MM MM`: it only looked like one.
+    // Harmless: such as `MM MM`, it only looked like one.
   }
   return std::nullopt;
 }
@@ -143,8 +141,7 @@ Meaning meaning_of(const Entry& entry) {
   }
   for (const std::string& note : entry.notes) column.notes += note + " ";
   if (column.type == ColumnType::integer && column.number.sign == Sign::leading &&
-      (names_identifier(entry.name) ||
-       absl::StrContains(to_lower(column.notes), "keep leading zero"))) {
+      (names_identifier(entry.name) || to_lower(column.notes).contains("keep leading zero"))) {
     drop_type(column);
     column.is_digits = true;
   }

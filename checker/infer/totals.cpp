@@ -97,6 +97,7 @@ class Matcher {
  private:
   void add_figure(Span span, const Column* column = nullptr) {
     std::vector<std::string_view> fields;
+    fields.reserve(rows_.size());
     for (const Row* row : rows_) fields.push_back(trim(row->at(span)));
     Column probe;
     if (column != nullptr && column->is_number()) {
@@ -117,7 +118,7 @@ class Matcher {
 
   [[nodiscard]] bool all_have(std::uint32_t at, std::string_view any) const {
     return std::ranges::all_of(rows_, [&](const Row* row) {
-      return any.find(at < row->units.size() ? row->units[at] : ' ') != std::string_view::npos;
+      return any.contains(at < row->units.size() ? row->units[at] : ' ');
     });
   }
 
@@ -180,8 +181,7 @@ class Matcher {
   [[nodiscard]] bool may_be_copied(const Measure& measure) const {
     const Row* first = draft_.tables[measure.table].rows[0];
     const std::string_view field = first->at(measure.span);
-    return measure.is_column && first < rows_[0] &&
-           (field.starts_with('0') || field.find('.') != std::string_view::npos);
+    return measure.is_column && first < rows_[0] && (field.starts_with('0') || field.contains('.'));
   }
 
   [[nodiscard]] bool convinces(const Match& match) const {

@@ -244,7 +244,7 @@ void find_type(Column& column, Fields fields, bool is_fixed) {
   if (take_as_numbers(column, fields) && !is_identifier(column, values, is_fixed)) return;
   drop_type(column);
   const auto is_money = [](std::string_view value) {
-    return is_figure(value) && value.find('.') != std::string_view::npos;
+    return is_figure(value) && value.contains('.');
   };
   if (misfits(values, is_money) && count_of(values, [](auto value) {
                                      return value.starts_with('(') || value.find('$') < 2;

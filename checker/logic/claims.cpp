@@ -31,7 +31,7 @@ Claim Claims::intern(Term term) {
   for (const Claim part : term.parts)
     variables.insert(variables.end(), part->variables.begin(), part->variables.end());
   std::ranges::sort(variables);
-  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+  variables.erase(std::ranges::unique(variables).begin(), variables.end());
   return interned_[std::move(key)] = &terms_.emplace_back(std::move(term));
 }
 
@@ -95,6 +95,7 @@ Claim Claims::negation(Claim claim) {
     opposite = intern(std::move(term));
   } else {
     std::vector<Claim> parts;
+    parts.reserve(claim->parts.size());
     for (const Claim part : claim->parts) parts.push_back(negation(part));
     opposite = claim->kind == Kind::all ? any(parts) : all(parts);
   }

@@ -46,6 +46,7 @@ class Translator {
   Claim is(bool wanted, const Expression& node) {
     if (node.op == Op::all || node.op == Op::any) {
       std::vector<Claim> parts;
+      parts.reserve(node.operands.size());
       for (const Expression& operand : node.operands) parts.push_back(is(wanted, operand));
       return (node.op == Op::all) == wanted ? claims_.all(parts) : claims_.any(parts);
     }
@@ -91,11 +92,13 @@ class Translator {
     if (node.op == Op::choose || node.op == Op::coalesce) return doubts_of_choice(node);
 
     std::vector<Doubts> each;
+    each.reserve(node.operands.size());
     for (const Expression& operand : node.operands) each.push_back(doubts(operand));
     if (node.op == Op::is_blank) each[0].blank = claims_.no();
     if (node.function != nullptr && !node.function->is_total) {
       const Claim are_known = [&] {
         std::vector<Claim> parts;
+        parts.reserve(node.operands.size());
         for (const Expression& operand : node.operands) parts.push_back(is_known(operand));
         return claims_.all(parts);
       }();

@@ -89,7 +89,7 @@ std::string part_pattern(const Part& part, const Box& box) {
 }
 
 bool has(const DateFormat& format, Unit unit) {
-  return std::ranges::count(format.parts(), unit, &Part::unit) > 0;
+  return std::ranges::contains(format.parts(), unit, &Part::unit);
 }
 
 /// False where two parts give one figure, or where only greed says where a part ends.

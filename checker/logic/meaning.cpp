@@ -136,7 +136,7 @@ Claim Meaning::has_prefix() {
   std::vector<Claim> parts;
   const auto add = [&](ColumnId id, std::string_view start, bool is_whole) {
     // Spaces may be padding or text, so a part that has any says nothing here.
-    if (start.find(' ') == std::string_view::npos && (is_whole || !start.empty()))
+    if (!start.contains(' ') && (is_whole || !start.empty()))
       parts.push_back(matches(id, pattern::quoted(start) + (is_whole ? "" : "(?s).*")));
   };
   if (framing.format == spec::Format::delimited) {

@@ -5,6 +5,7 @@
 #include "logic/solver.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "pattern/algebra.hpp"
@@ -45,8 +46,8 @@ class Solver {
 
   bool assume_all(const std::vector<Claim>& parts, const Agenda*& agenda, Culprits& culprits) {
     // From the back, so that the first comes out on top.
-    return std::all_of(parts.rbegin(), parts.rend(),
-                       [&](Claim part) { return assume(part, agenda, culprits); });
+    return std::ranges::all_of(std::views::reverse(parts),
+                               [&](Claim part) { return assume(part, agenda, culprits); });
   }
 
   bool assume(Claim claim, const Agenda*& agenda, Culprits& culprits) {
@@ -102,8 +103,7 @@ class Solver {
     std::vector<Claim> parts = agenda->choice->parts;
     if (options_.random != nullptr) options_.random->shuffle(parts);
     if (options_.preferred)
-      std::stable_partition(parts.begin(), parts.end(),
-                            [&](Claim part) { return suits_preferences(*part); });
+      std::ranges::stable_partition(parts, [&](Claim part) { return suits_preferences(*part); });
     Culprits all(agenda->choice->variables.begin(), agenda->choice->variables.end());
     const std::size_t start = trail_.size();
     for (const Claim& part : parts) {

@@ -1,6 +1,7 @@
 #include "mock/answers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
@@ -14,7 +15,7 @@ std::string text_of(const Fault& fault) {
   constexpr std::array kCodes{"Client.validationError", "Server.processingError",
                               "Client.authenticationError"};
   constexpr std::array kOpenings{"Validation error occurred. ", "Processing error occurred. ", ""};
-  const auto kind = static_cast<std::size_t>(fault.kind);
+  const auto kind = std::to_underlying(fault.kind);
   const std::string& first = fault.complaints[0].message;
   std::string text =
       fmt::format("<SOAP-ENV:Fault><faultcode>SOAP-ENV:{}</faultcode><faultstring>{}", kCodes[kind],
@@ -54,7 +55,7 @@ Xml fitted(const Xml& loose, const wsdl::Element& declaration) {
   for (const Xml& child : loose.children) {
     const wsdl::Element* element = counterpart(type, child.name);
     const bool is_foreign_id = child.name == "ID" && !id_types.empty() &&
-                               std::ranges::count(id_types, child.text_at("type")) == 0;
+                               !std::ranges::contains(id_types, child.text_at("type"));
     if (element != nullptr && !is_foreign_id) placed.emplace_back(element, &child);
   }
   std::ranges::stable_sort(placed, {}, [](const auto& each) { return each.first; });

@@ -51,7 +51,7 @@ Xml list_references(const Context& context, const Xml& request) {
   if (const auto listed = context.tenant.ids.find(type); listed != context.tenant.ids.end())
     std::ranges::copy(listed->second->sorted(), std::back_inserter(ids));
   std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
 
   Xml response{"Get_References_Response"};
   const auto [first, end] = add_paging(response, request, ids.size());

@@ -52,7 +52,7 @@ class Saving {
   [[nodiscard]] std::string id_in(const Xml& data) const {
     if (!resource_.id_path.empty()) return data.text_at(resource_.id_path);
     const auto first = std::ranges::find_if(data.children, [&](const Xml& each) {
-      return each.name == "ID" || std::ranges::count(resource_.id_types, each.name) > 0;
+      return each.name == "ID" || std::ranges::contains(resource_.id_types, each.name);
     });
     return first == data.children.end() ? "" : first->text;
   }

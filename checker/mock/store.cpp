@@ -45,7 +45,7 @@ bool holds_text(const Xml& element, const std::string& text) {
 
 void drop(Xml& element, const Names& names) {
   std::erase_if(element.children,
-                [&](const Xml& each) { return std::ranges::count(names, each.name) > 0; });
+                [&](const Xml& each) { return std::ranges::contains(names, each.name); });
   for (Xml& child : element.children) {
     // The ID inside a reference goes or stays with the reference, whatever else is named ID.
     if (child.find("ID/type") == nullptr) drop(child, names);

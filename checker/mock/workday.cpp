@@ -34,10 +34,9 @@ Reply dropped() { return {Reply::Kind::lost, 0, "the connection was dropped"}; }
 Reply refusal(const Trouble& trouble, const std::string& xml_space) {
   const bool is_throttle = trouble.kind == Kind::too_many_requests;
   const char* words = is_throttle ? "Too many requests" : "Service unavailable";
+  const Fault fault{Fault::Kind::processing, {{words}}};
   return {Reply::Kind::answered, is_throttle ? 429 : 503,
-          trouble.has_soap_body
-              ? deliver::envelope(text_of({Fault::Kind::processing, {{words}}}), xml_space)
-              : words,
+          trouble.has_soap_body ? deliver::envelope(text_of(fault), xml_space) : words,
           trouble.retry_after};
 }
 
@@ -118,13 +117,13 @@ Workday::Route Workday::route(std::string_view path) const {
 }
 
 std::optional<Trouble> Workday::trouble_for(std::string_view operation) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::optional<Trouble> first;
   for (std::size_t i = 0; i < seen_.size(); ++i) {
     const Trouble& trouble = tenant_.troubles[i];
     if (!trouble.operation.empty() && trouble.operation != operation) continue;
     const std::uint32_t number = ++seen_[i];
-    if (!first && (std::ranges::count(trouble.at, number) > 0 ||
+    if (!first && (std::ranges::contains(trouble.at, number) ||
                    (trouble.every > 0 && number % trouble.every == 0)))
       first = trouble;
   }
@@ -142,7 +141,7 @@ void Workday::authenticate(const Xml& envelope, std::string_view authorization) 
 
 Xml Workday::perform(const Route& to, const wsdl::Operation* operation, const Xml& request,
                      bool only_validates) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const Context context{tenant_, store_, only_validates};
   if (to.hosted == nullptr || (operation != nullptr && to.hosted->service.name == "Integrations")) {
     if (auto response = ask_integrations(context, request)) return std::move(*response);
@@ -221,7 +220,7 @@ void Workday::learn(const std::string& operation, const wsdl::Resource& resource
   wsdl::Resource& own = hosted_[0].resources.at(operation);
   own.id_path = resource.id_path;
   own.id_type = resource.id_type;
-  if (!own.id_type.empty() && std::ranges::count(own.id_types, own.id_type) == 0)
+  if (!own.id_type.empty() && !std::ranges::contains(own.id_types, own.id_type))
     own.id_types.push_back(own.id_type);
 }
 

@@ -38,7 +38,7 @@ void take_from_line(Access& access, const Step& step) {
   } else if (step.name == "substring" && first && second && *first <= *second) {
     access.way = Way::slice;
     access.span = {*first, *second - *first};
-  } else if (step.name.find("olumnValue") != std::string::npos && (first || text_at(step, 1))) {
+  } else if (step.name.contains("olumnValue") && (first || text_at(step, 1))) {
     access.way = first ? Way::index : Way::name;
     access.index = first;
     access.text = text_at(step, 1).value_or("");

@@ -120,7 +120,7 @@ Result column_value(Call& call) {
                     is_item ? std::string_view() : call.as(Kind::csv_row, 0).text};
   const std::string& name = call.step.name;
   const Names& names = call.world.names;
-  const bool goes_by_index = name.find("AtIndex") != std::string::npos;
+  const bool goes_by_index = name.contains("AtIndex");
   const std::size_t index =
       goes_by_index
           ? call.count(1)

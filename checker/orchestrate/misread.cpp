@@ -80,27 +80,24 @@ Message help_for(const Code& code, const Reader& reader, const Reading& reading,
   return right == reading.step.source ? Message() : Message("read it with {}", right);
 }
 
-}  // namespace
-
-bool has_disputed_mark(const Reader& reader, const spec::Framing& framing, std::string_view line) {
-  const auto has = [&](std::optional<char> mark) {
-    return mark && line.find(*mark) != std::string_view::npos;
-  };
-  const spec::Framing& theirs = reader.framing;
-  const bool has_doubled_quote =
-      framing.quote && line.find(std::string(2, *framing.quote)) != std::string_view::npos;
-  return (theirs.quote != framing.quote && (has(theirs.quote) || has(framing.quote))) ||
-         (theirs.escape != framing.escape &&
-          (has(theirs.escape) || has(framing.escape) || has_doubled_quote));
-}
-
 /// Whether a value has a quote or an escape of the reader's that the layout does not share.
 bool holds_foreign_mark(std::string_view text, const spec::Framing& layout,
                         const spec::Framing& reader) {
   const auto holds = [&](std::optional<char> ours, std::optional<char> theirs) {
-    return theirs && theirs != ours && text.find(*theirs) != std::string_view::npos;
+    return theirs && theirs != ours && text.contains(*theirs);
   };
   return holds(layout.escape, reader.escape) || holds(layout.quote, reader.quote);
+}
+
+}  // namespace
+
+bool has_disputed_mark(const Reader& reader, const spec::Framing& framing, std::string_view line) {
+  const auto has = [&](std::optional<char> mark) { return mark && line.contains(*mark); };
+  const spec::Framing& theirs = reader.framing;
+  const bool has_doubled_quote = framing.quote && line.contains(std::string(2, *framing.quote));
+  return (theirs.quote != framing.quote && (has(theirs.quote) || has(framing.quote))) ||
+         (theirs.escape != framing.escape &&
+          (has(theirs.escape) || has(framing.escape) || has_doubled_quote));
 }
 
 std::optional<Misread> compare(const Reader& reader, const Reading& reading, const Sighting& row,

@@ -87,7 +87,7 @@ void Reader::note_doubts(const Step& step, bool may_write) {
   }
   const auto cuts = [](const Step& each) {
     return each.is_call("substring") || each.is_call("split") ||
-           (each.kind == Step::Kind::call && each.name.find("olumnValue") != std::string::npos);
+           (each.kind == Step::Kind::call && each.name.contains("olumnValue"));
   };
   const bool pads = find_call(step, "leftPad") != nullptr || find_call(step, "rightPad") != nullptr;
   const Step* unknown =

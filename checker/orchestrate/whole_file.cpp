@@ -110,7 +110,7 @@ class WholeFile {
         lost > 0) {
       const auto missed = std::ranges::find_if(all_, [&](const Lines& each) {
         return each.kind == Lines::Kind::data &&
-               std::ranges::count(seen, each.first, &Lines::first) == 0;
+               !std::ranges::contains(seen, each.first, &Lines::first);
       });
       add(codes::kReaderMismatch, Severity::error, missed->first, place,
           {Message("the loop would never see {} of data", counted(lost, "row")),
@@ -134,7 +134,7 @@ class WholeFile {
                                                            : "the header row";
       if (each.kind == Lines::Kind::empty || each.kind == Lines::Kind::continued)
         name = each.kind == Lines::Kind::empty ? "empty lines" : "line ends inside values";
-      if (each.kind != Lines::Kind::data && std::ranges::count(extras, name) == 0)
+      if (each.kind != Lines::Kind::data && !std::ranges::contains(extras, name))
         extras.push_back(name);
     }
     if (extras.empty()) return {};
@@ -155,7 +155,7 @@ class WholeFile {
 
   [[nodiscard]] Message why_false(const Step& condition) const {
     const Names comparisons{"==", "!=", "<", "<=", ">", ">="};
-    if (std::ranges::count(comparisons, condition.name) == 0 || condition.operands.size() != 2)
+    if (!std::ranges::contains(comparisons, condition.name) || condition.operands.size() != 2)
       return Message("this condition is false");
     const auto side = [&](std::size_t index) {
       const Result value = run(condition.operands[index], world_);

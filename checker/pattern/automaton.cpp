@@ -63,7 +63,7 @@ Automaton Automaton::trimmed() const {
 Automaton Automaton::merged() const {
   // States are numbered from the start outwards, so one pass back settles all that has no loop.
   std::vector<State> stand_ins(size());
-  std::iota(stand_ins.begin(), stand_ins.end(), kDead);
+  std::ranges::iota(stand_ins, kDead);
   absl::flat_hash_map<std::vector<std::uint32_t>, State> by_behaviour;
   std::vector<std::uint32_t> behaviour;
   for (State state = to_u32(size() - 1); state > kStart; --state) {

@@ -105,7 +105,7 @@ class Nfa {
     }
     std::erase(starts, kLastCharacter + 1);
     std::ranges::sort(starts);
-    starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+    starts.erase(std::ranges::unique(starts).begin(), starts.end());
     return starts;
   }
 

@@ -48,7 +48,7 @@ void Sampler::add_choices(std::span<const Automaton::Edge> edges,
     for (const char32_t character : characters()) {
       const State to =
           (std::ranges::upper_bound(edges, character, {}, &Automaton::Edge::first) - 1)->to;
-      if (std::ranges::count(unserved, to) > 0) choices_.push_back({character, to});
+      if (std::ranges::contains(unserved, to)) choices_.push_back({character, to});
     }
     for (const Choice& choice : std::span(choices_).subspan(first)) std::erase(unserved, choice.to);
   };

@@ -96,7 +96,7 @@ class Binder {
     const std::function<void(ColumnId)> note = [&](ColumnId column) {
       if (!spec::is_derived(column) || spec_.table(rule.table).column(column).absent) return;
       const spec::Derivation& derivation = spec_.derivation_of(rule.table, column);
-      if (std::ranges::count(rule.rests_on, &derivation) > 0) return;
+      if (std::ranges::contains(rule.rests_on, &derivation)) return;
       rule.rests_on.push_back(&derivation);
       std::ranges::for_each(derivation.inputs, note);
     };
@@ -210,7 +210,7 @@ class Binder {
     if (rule.timing == Timing::key)
       return spec_.placed(rule.table) == spec_.record->root &&
              std::ranges::equal(rule.columns, key);
-    return rule.code->name == "REQUIRED" && std::ranges::count(key, rule.columns[0]) > 0;
+    return rule.code->name == "REQUIRED" && std::ranges::contains(key, rule.columns[0]);
   }
 
   const spec::Spec& spec_;

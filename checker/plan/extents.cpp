@@ -14,7 +14,7 @@ using Totals = std::vector<const Aggregate*>;
 Totals totals_of(const Rule& rule) {
   Totals totals;
   for_each_node_of(rule, [&](const spec::Expression& node) {
-    if (node.aggregate && std::ranges::count(totals, node.aggregate.get()) == 0) {
+    if (node.aggregate && !std::ranges::contains(totals, node.aggregate.get())) {
       totals.push_back(node.aggregate.get());
     }
   });
@@ -31,7 +31,7 @@ std::string group_name(const spec::Spec& spec, const Structure& structure, spec:
   if (group == Structure::kFile) return "file";
   if (!structure.groups[group].name.empty()) return structure.groups[group].name;
   const auto first = std::ranges::find_if(
-      structure.states, [&](auto& state) { return std::ranges::count(state.groups, group) > 0; });
+      structure.states, [&](auto& state) { return std::ranges::contains(state.groups, group); });
   return first == structure.states.end() ? "group" : spec.table(first->table).name + " group";
 }
 
@@ -70,7 +70,7 @@ void plan_for_record(Plan& plan, Rule& rule, const Totals& totals) {
       throw Error(rule.source->place,
                   "a rule that totals a record's rows can read only the record's own columns");
     }
-    if (std::ranges::count(plan.record_columns, node.column.column) == 0) {
+    if (!std::ranges::contains(plan.record_columns, node.column.column)) {
       plan.record_columns.push_back(node.column.column);
     }
   };

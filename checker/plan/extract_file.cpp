@@ -148,7 +148,7 @@ std::string likely_id_column(const spec::Extract& extract, const spec::Overlay& 
   }
   // Reading it under that name says what is wrong.
   if (names.empty()) return extract.id_type;
-  if (std::ranges::count(names, "") > 0 || names[0].find_first_of(",;\t|=") != std::string::npos) {
+  if (std::ranges::contains(names, "") || names[0].find_first_of(",;\t|=") != std::string::npos) {
     refuse(extract, 1,
            {Message("the first row does not look like a header that is separated by {}",
                     toml_string(extract.framing.separator)),

@@ -9,7 +9,7 @@ using Op = spec::Expression::Op;
 
 template <typename T>
 void add_once(std::vector<T>& items, const T& item) {
-  if (std::ranges::count(items, item) == 0) items.push_back(item);
+  if (!std::ranges::contains(items, item)) items.push_back(item);
 }
 
 void revisit(Plan& plan, TableId table, ColumnId column) {
@@ -64,7 +64,7 @@ void note_record_needs(Plan& plan) {
   // A finding on a child row names its record, by the root's key.
   const auto& states = spec.layouts[0].structure.states;
   const bool has_children =
-      std::ranges::count(states, spec::Structure::Role::child, &spec::Structure::State::role) > 0;
+      std::ranges::contains(states, spec::Structure::Role::child, &spec::Structure::State::role);
   if (has_children && !spec.layouts[0].keyed_table && !record.key.empty()) {
     add_once(plan.layouts[0].links, {record.root, Link::Kind::enclosing});
   }

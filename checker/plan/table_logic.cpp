@@ -126,7 +126,7 @@ logic::Claim TableLogic::form_of(ColumnId column) {
   if (spec::is_derived(column)) return row.claims().yes();
   if (forms_[column] != nullptr) return forms_[column];
   std::vector<logic::Claim> parts{row.can_be_written(column)};
-  if (std::ranges::count(key_columns(row.spec(), row.table()), column) > 0)
+  if (std::ranges::contains(key_columns(row.spec(), row.table()), column))
     parts.push_back(row.filled(column));
   const bool is_several = marker_->kind == logic::Term::Kind::all;
   for (const logic::Claim part : is_several ? marker_->parts : std::vector{marker_}) {

@@ -80,8 +80,6 @@ Cell* cut_by_width(const RowSet& rows, spec::Span span, Cell* cells) {
                           : cut_padded<0, Pad>(rows, span, cells);
 }
 
-}  // namespace
-
 Cell* cut_spans(const RowSet& rows, spec::Span span, Padding padding, Cell* cells) {
   if (padding == Padding::after) return cut_by_width<Padding::after>(rows, span, cells);
   if (padding == Padding::before) return cut_by_width<Padding::before>(rows, span, cells);
@@ -117,6 +115,7 @@ Cell* cut_fields(const RowSet& rows, std::uint32_t field, Cell* cells) {
   return drop_blanks({cells, next}, doubts);
 }
 
+}  // namespace
 }  // namespace flatproof::read::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -45,8 +45,10 @@ void Document::skip_titles() {
     if (head.empty()) return;
     if (read_plainly(head, head.size() < size, lines, title)) {
       skip(title.extent, 1);
-    } else if ((size *= 4) > 2 * spec::kLongestRow) {
+    } else if (4 * size > 2 * spec::kLongestRow) {
       throw Error(fmt::format("{}:{}: the line to skip is too long to be a title", name_, line_));
+    } else {
+      size *= 4;
     }
   }
 }

@@ -95,7 +95,7 @@ class Matcher {
   }
   [[nodiscard]] bool fits(const FirstRow& row) const {
     return expected_.widths.empty() ? row.fields.size() > 1
-                                    : std::ranges::count(expected_.widths, row.fields.size()) > 0;
+                                    : std::ranges::contains(expected_.widths, row.fields.size());
   }
 
   void report(Severity severity, const FirstRow& row, Wording wording,

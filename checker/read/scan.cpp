@@ -208,8 +208,6 @@ class Scanner {
   std::size_t row_count_ = 0;
 };
 
-}  // namespace
-
 void scan(Batch& batch, const spec::Framing& framing) {
   Scanner scanner(batch, framing);
   if (framing.separator.empty()) {
@@ -221,6 +219,7 @@ void scan(Batch& batch, const spec::Framing& framing) {
   }
 }
 
+}  // namespace
 }  // namespace flatproof::read::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

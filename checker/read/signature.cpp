@@ -33,9 +33,7 @@ constexpr std::array kSignatures{
 };
 
 std::optional<Signature> signature_of(std::string_view head) {
-  const auto holds = [&](std::string_view part) {
-    return head.find(part) != std::string_view::npos;
-  };
+  const auto holds = [&](std::string_view part) { return head.contains(part); };
   if (head.starts_with("PK\x03\x04") && (holds("[Content_Types].xml") || holds("xl/"))) {
     return Signature{"", "an Excel workbook (.xlsx)", kSaveAsText};
   }
@@ -61,7 +59,7 @@ std::string_view unicode_form(std::string_view head) {
   if (head.starts_with("\xFF\xFE\0\0"sv) || head.starts_with("\0\0\xFE\xFF"sv)) return "utf-32";
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return "utf-16";
   if (head.starts_with("\xEF\xBB\xBF")) return "utf-8";
-  if (head.find('\0') == std::string_view::npos) return {};
+  if (!head.contains('\0')) return {};
   std::array<std::size_t, 2> zeros{};
   for (std::size_t i = 0; i < head.size(); ++i) zeros[i % 2] += head[i] == '\0' ? 1 : 0;
   if (zeros[0] == 0 && zeros[1] * 3 > head.size()) return "utf-16le";
@@ -94,13 +92,11 @@ void refuse_binary(std::string_view head, const std::string& name, const spec::F
                 std::string(signature->advice));
   }
   if (framing.encoding != "utf-8" || !evident_encoding(head).empty()) return;
-  if (head.find('\0') == std::string_view::npos && is_utf8(head)) return;
+  if (!head.contains('\0') && is_utf8(head)) return;
   // Mainframes fill unused fields with zeros, so those alone do not make a file binary.
   const std::string usual =
       std::string("\0\t\n\f\r\x1A"sv) + framing.separator + framing.custom_line_end;
-  const auto is_control = [&](char c) {
-    return to_byte(c) < 0x20 && usual.find(c) == std::string::npos;
-  };
+  const auto is_control = [&](char c) { return to_byte(c) < 0x20 && !usual.contains(c); };
   const bool many_controls =
       mostly(head, 4, is_control) && std::ranges::count_if(head, is_control) > 2;
   if (many_controls || mostly(head, 50, [](char c) { return c == '\0'; })) {

@@ -1,6 +1,7 @@
 #include "spec/conversion.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -56,7 +57,7 @@ Converted from_text(std::string_view text, const Target& target) {
                ? Converted{.problem = Message("has a character that XML lacks")}
                : misfit(target);
   }
-  const bool is_listed = target.allowed.empty() || std::ranges::count(target.allowed, text) > 0;
+  const bool is_listed = target.allowed.empty() || std::ranges::contains(target.allowed, text);
   if (!is_listed || (target.max_size && count_characters(text) > *target.max_size))
     return misfit(target);
   return {std::string(text)};
@@ -126,7 +127,7 @@ std::string describe(const Target& target) {
                               "a decimal", "a time such as 09:30:00", "base64"};
   if (!target.allowed.empty()) return listed(target.allowed, "or");
   std::string text =
-      target.places == 0 ? "a whole number" : kNouns[static_cast<std::size_t>(target.kind)];
+      target.places == 0 ? "a whole number" : kNouns[std::to_underlying(target.kind)];
   if (target.max_size) text += " of at most " + counted(*target.max_size, "character");
   if (target.digits < Target::kAnyDigits) text += " of at most " + counted(target.digits, "digit");
   if (target.places > 0 && target.places < target.digits)

@@ -192,7 +192,7 @@ std::span<const Function> functions() {
     define("part", {kText, kNumber, kNumber}, kText, [](In in) { return part(in); }),
     define("starts_with", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().starts_with(in[1].text())); }),
     define("ends_with", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().ends_with(in[1].text())); }),
-    define("contains", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().find(in[1].text()) != std::string_view::npos); }),
+    define("contains", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().contains(in[1].text())); }),
     define("number", {kText}, kNumber, [](In in) { return number(in); }),
     define("text", {kNumber}, kText, [](In in) { return in.scratch.keep(to_string(in[0], kNumber)); }),
     define("text", {kDate}, kText, [](In in) { return in.scratch.keep(to_string(in[0], kDate)); }),

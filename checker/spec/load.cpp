@@ -54,7 +54,7 @@ void refuse_derived_key(const Node& record, const Node& document) {
 
 /// A document holds nodes from each file that it extends.
 void note_files(Spec& spec, const Node& node) {
-  if (std::ranges::count(spec.files, node.place.file) == 0) spec.files.push_back(node.place.file);
+  if (!std::ranges::contains(spec.files, node.place.file)) spec.files.push_back(node.place.file);
   for (const Node& item : node.items) note_files(spec, item);
 }
 

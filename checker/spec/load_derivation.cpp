@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "spec/draft.hpp"
 #include "spec/parse_expression.hpp"
@@ -79,7 +80,7 @@ class DerivationReader {
     Column& column = columns_[0];
     constexpr std::array kByType{ColumnType::decimal, ColumnType::text, ColumnType::boolean,
                                  ColumnType::date};
-    column.type = kByType[static_cast<std::size_t>(expression.type)];
+    column.type = kByType[std::to_underlying(expression.type)];
     column.sensitive |= expression.sensitive;
     if (column.type != ColumnType::date) return;
     column.date.emplace(has_time ? "YYYY-MM-DDTHH:MM:SS" : "YYYY-MM-DD");

@@ -15,7 +15,7 @@ std::string read_encoding(const Node& node) {
   iconv_t converter = iconv_open("UTF-8", name.substr(0, name.find('/')).c_str());
   const bool known = reinterpret_cast<std::intptr_t>(converter) != -1;
   if (known) iconv_close(converter);
-  if (!known || name.find('/') != std::string::npos) {
+  if (!known || name.contains('/')) {
     node.fail(fmt::format("unknown encoding `{}`", node.scalar),
               "usual ones are utf-8, windows-1252, utf-16 and ibm037 (EBCDIC); "
               "`iconv -l` lists them all");
@@ -68,7 +68,7 @@ void read_dialect(const Node& document, Framing& framing, const Mistakes& mistak
     }
   }
   for (const auto& [key, mark] : {std::pair("quote", framing.quote), {"escape", framing.escape}}) {
-    if (mark && framing.separator.find(*mark) != std::string::npos) {
+    if (mark && framing.separator.contains(*mark)) {
       mistakes.add(Error((separator != nullptr ? *separator : document.get(key)).place,
                          fmt::format("the separator and the {} are the same character", key),
                          fmt::format("give `{0}` another character, or set {0} = \"\"", key),

@@ -114,12 +114,12 @@ void share_columns(Spec& spec, const Node& record, const Node* workday) {
     }
   }
 
-  const auto is_key = [&](ColumnId id) { return std::ranges::count(spec.record->key, id) > 0; };
+  const auto is_key = [&](ColumnId id) { return std::ranges::contains(spec.record->key, id); };
   std::vector<ColumnId>& shared = spec.record->shared;
   shared = spec.fields_behind(root.host, wanted);
   std::erase_if(shared, is_key);
   const auto is_absent = [&](ColumnId id) {
-    return !is_key(id) && std::ranges::count(shared, id) == 0;
+    return !is_key(id) && !std::ranges::contains(shared, id);
   };
   for (ColumnId id = 0; id < root.columns.size(); ++id) root.columns[id].absent = is_absent(id);
   root.by_name = lines.by_name;

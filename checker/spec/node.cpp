@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 #include <fmt/format.h>
@@ -18,9 +19,8 @@ void expect(const Node& node, bool right, std::string_view wanted) {
   if (right) return;
   constexpr std::array kKinds{"a string",      "a whole number", "a decimal",
                               "true or false", "a list",         "a table"};
-  const std::string_view found = node.kind == Kind::boolean
-                                     ? std::string_view(node.scalar)
-                                     : kKinds[static_cast<std::size_t>(node.kind)];
+  const std::string_view found = node.kind == Kind::boolean ? std::string_view(node.scalar)
+                                                            : kKinds[std::to_underlying(node.kind)];
   node.fail(node.key.empty() ? fmt::format("expected {}, not {}", wanted, found)
                              : fmt::format("`{}` must be {}, not {}", node.key, wanted, found));
 }
@@ -57,7 +57,7 @@ void Node::set(Node entry) {
 
 void Node::allow_only(const Names& names) const {
   for (const Node& entry : entries()) {
-    if (std::ranges::count(names, entry.key) == 0) {
+    if (!std::ranges::contains(names, entry.key)) {
       throw Error(entry.key_place, fmt::format("unknown key `{}`", entry.key),
                   suggestion(entry.key, names), Error::Kind::unknown_name);
     }

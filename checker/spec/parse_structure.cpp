@@ -165,7 +165,7 @@ class Builder {
       auto& moves = states_[last].moves;
       for (const StateId first : to.first) {
         // Inner parts are linked first, so of two ways to one state the one that closes less stays.
-        if (std::ranges::count(moves, first, &Structure::Move::to) == 0) {
+        if (!std::ranges::contains(moves, first, &Structure::Move::to)) {
           moves.push_back({first, static_cast<std::uint16_t>(depth)});
         }
       }
@@ -237,6 +237,7 @@ class Builder {
     }
     const std::uint32_t copies = term.most == kUnbounded ? std::max(term.least, 1U) : term.most;
     std::vector<Ends> parts;
+    parts.reserve(copies);
     for (std::uint32_t i = 0; i < copies; ++i) parts.push_back(add(term.parts[0], context));
     if (term.most == kUnbounded) link(parts.back(), parts.back(), depth);
     // Nested from the right, as `a (a a?)?`, so that each row has one state to go to.

@@ -90,7 +90,7 @@ std::vector<ColumnId> Spec::fields_behind(TableId id, std::span<const ColumnId> 
   for (const ColumnId column : columns) {
     for (const ColumnId field :
          is_derived(column) ? derivation_of(id, column).fields : std::vector{column}) {
-      if (std::ranges::count(fields, field) == 0) fields.push_back(field);
+      if (!std::ranges::contains(fields, field)) fields.push_back(field);
     }
   }
   return fields;

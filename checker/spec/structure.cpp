@@ -15,7 +15,7 @@ std::optional<GroupId> Structure::group_named(std::string_view name) const {
 
 bool Structure::holds(GroupId group, TableId table) const {
   return std::any_of(states.begin() + 1, states.end(), [&](const State& state) {
-    return state.table == table && std::ranges::count(state.groups, group) > 0;
+    return state.table == table && std::ranges::contains(state.groups, group);
   });
 }
 

@@ -23,7 +23,10 @@ std::size_t skip(std::string_view text, std::size_t at, bool (*belongs)(char)) {
 std::size_t read_quoted(std::string_view text, Token& token) {
   const char quote = text[token.offset];
   for (std::size_t at = token.offset + 1; at < text.size(); ++at) {
-    if (text[at] == quote && (++at == text.size() || text[at] != quote)) return at;
+    if (text[at] == quote) {
+      ++at;
+      if (at == text.size() || text[at] != quote) return at;
+    }
     token.text += text[at];
   }
   return std::string_view::npos;
@@ -99,7 +102,7 @@ void Tokens::expect_end() const {
 Node Tokens::node_of(const Token& token) const {
   Node node = Node::of_text(token.text, source_.place);
   // In a string of several lines, the start of the string is the best that we know.
-  if (source_.scalar.find('\n') == std::string::npos) {
+  if (!source_.scalar.contains('\n')) {
     node.place.column += 1 + to_u32(count_characters(source_.scalar.substr(0, token.offset)));
   }
   return node;

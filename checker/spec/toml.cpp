@@ -80,11 +80,11 @@ Node convert(const toml::node& value, const std::string& file, int depth = 0) {
 }
 
 std::string help_for(std::string_view complaint, const std::string& file) {
-  if (complaint.find("escape sequence") != std::string_view::npos) {
+  if (complaint.contains("escape sequence")) {
     return "in single quotes a backslash is plain text, as in '\\d+'";
   }
   if (!file.ends_with(".toml")) return "the spec comes first, then the files to check";
-  if (complaint.find("utf-8") != std::string_view::npos) return "save the spec as UTF-8";
+  if (complaint.contains("utf-8")) return "save the spec as UTF-8";
   return {};
 }
 

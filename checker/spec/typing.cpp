@@ -41,6 +41,7 @@ void require_count(const Expression& node, std::size_t count, const Node& where)
 
 void bind_function(Expression& node, std::string_view name, const Node& where) {
   std::vector<Type> given;
+  given.reserve(node.operands.size());
   for (const Expression& operand : node.operands) given.push_back(operand.type);
   Names overloads;
   Names names{"blank", "filled", "coalesce", "if",         "matches", "count",
@@ -55,7 +56,7 @@ void bind_function(Expression& node, std::string_view name, const Node& where) {
     if (function.name.size() > 1) names.emplace_back(function.name);
   }
   if (overloads.empty()) {
-    names.erase(std::unique(names.begin(), names.end()), names.end());
+    names.erase(std::ranges::unique(names).begin(), names.end());
     where.fail(fmt::format("unknown function `{}`", name), suggestion(name, names));
   }
   where.fail(fmt::format("`{}` cannot take {}", name, type_list(given)),

@@ -14,6 +14,7 @@ namespace flatproof::spec {
 class Value {
  public:
   /// In rising order of precedence, as they spread through an expression.
+  // NOLINTNEXTLINE(performance-enum-size): it is read as one word with the scale.
   enum class State : std::uint32_t {
     known,
     failed,   // it cannot be worked out, and `text` says why; this must be reported

@@ -128,7 +128,7 @@ DateFormat::DateFormat(std::string_view pattern) : pattern_(pattern) {
     }
     Part part = token->part;
     if (part.unit == Unit::month && last == Unit::hour) part.unit = Unit::minute;
-    if (part.unit != Unit::fraction && std::ranges::count(parts_, part.unit, &Part::unit) > 0) {
+    if (part.unit != Unit::fraction && std::ranges::contains(parts_, part.unit, &Part::unit)) {
       last = Unit::literal;
       break;
     }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "value/datum.hpp"
@@ -18,7 +19,7 @@ enum class Severity : std::uint8_t { off, note, warning, error };
 
 [[nodiscard]] constexpr std::string_view name_of(Severity severity) {
   constexpr std::array<std::string_view, 4> kNames{"off", "note", "warning", "error"};
-  return kNames[static_cast<std::size_t>(severity)];
+  return kNames[std::to_underlying(severity)];
 }
 
 /// A kind of problem, with what `explain` says of it.

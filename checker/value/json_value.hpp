@@ -16,7 +16,7 @@ inline constexpr int kDeepestJson = 64;
 inline std::string_view consume(json::value value, int depth) {
   if (depth > kDeepestJson) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
   const std::string_view token = trim(value.raw_json_token());
-  switch (value.type()) {
+  switch (value.type().value()) {
     case json::json_type::string:
       return value.get_string().value();
     case json::json_type::number:

@@ -35,7 +35,7 @@ Signed split_sign(std::string_view text, Sign sign) {
 
 /// Whether the marks in the whole part of a number, if it has any, fall every three digits.
 bool is_grouped_well(std::string_view whole, char mark) {
-  if (whole.find(mark) == std::string_view::npos) return true;
+  if (!whole.contains(mark)) return true;
   for (std::size_t i = 0; i < whole.size(); ++i) {
     if ((whole[i] == mark) != ((whole.size() - i) % 4 == 0)) return false;
   }

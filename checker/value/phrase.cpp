@@ -18,7 +18,7 @@ constexpr std::size_t kLongestName = 200;
 /// Insertions, deletions, changes and swaps of neighbours that turn one text into the other.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   std::vector<std::size_t> above = row;
   std::vector<std::size_t> two_above = row;
   for (std::size_t i = 1; i <= from.size(); ++i) {
@@ -55,7 +55,7 @@ std::string listed(const Names& names, std::string_view conjunction) {
 
 std::string toml_string(std::string_view text) {
   const bool is_literal = text.find_first_of("\"\\") != std::string_view::npos &&
-                          text.find('\'') == std::string_view::npos && printable(text) == text;
+                          !text.contains('\'') && printable(text) == text;
   if (is_literal) return fmt::format("'{}'", text);
   std::string quoted = "\"";
   while (!text.empty()) {
@@ -77,7 +77,7 @@ bool has_word(std::string_view name, std::string_view words) {
     const bool starts_word = is_letter && i > 0 && absl::ascii_isupper(to_byte(name[i])) &&
                              absl::ascii_islower(to_byte(name[i - 1]));
     if ((!is_letter || starts_word) && !word.empty() &&
-        wanted.find(" " + std::exchange(word, {}) + " ") != std::string::npos)
+        wanted.contains(" " + std::exchange(word, {}) + " "))
       return true;
     if (is_letter) word += absl::ascii_tolower(to_byte(name[i]));
   }

@@ -31,7 +31,7 @@ class TextSet {
 
   [[nodiscard]] std::vector<std::string> sorted() const {
     std::vector<std::string> texts = in_any_order();
-    std::sort(texts.begin(), texts.end());
+    std::ranges::sort(texts);
     return texts;
   }
 

@@ -23,9 +23,7 @@ Fitter::Fitter(const spec::Framing& framing, const Writer& writer)
 
 bool Fitter::is_harmless(std::string_view text) const {
   return std::ranges::none_of(marks_,
-                              [&](const std::string& mark) {
-                                return text.find(mark[0]) != std::string_view::npos;
-                              }) &&
+                              [&](const std::string& mark) { return text.contains(mark[0]); }) &&
          (is_utf8_ || (is_ascii(text) && text.find_first_of(lacking_) == std::string_view::npos));
 }
 
@@ -34,7 +32,7 @@ std::string_view Fitter::first_unencodable(std::string_view text) const {
   for (std::string_view character; !text.empty() && !is_utf8_;
        text.remove_prefix(character.size())) {
     character = first_characters(text, 1);
-    if (character.size() == 1 && lacking_.find(character) == std::string::npos) continue;
+    if (character.size() == 1 && !lacking_.contains(character)) continue;
     const auto [entry, is_new] = known.try_emplace(std::string(character) + framing_.encoding);
     if (is_new) entry->second = read::can_encode(character, framing_.encoding);
     if (!entry->second) return character;
@@ -45,8 +43,7 @@ std::string_view Fitter::first_unencodable(std::string_view text) const {
 Misfit Fitter::check_characters(std::string_view text, const spec::Column& column) const {
   if (is_harmless(text)) return Misfit::none;
   const auto is_in_text = [&](const std::string& mark) {
-    return text.find(mark) != std::string_view::npos &&
-           !(column.takes_rest && mark == framing_.separator);
+    return text.contains(mark) && !(column.takes_rest && mark == framing_.separator);
   };
   if (std::ranges::any_of(marks_, is_in_text)) return Misfit::has_mark;
   return first_unencodable(text).empty() ? Misfit::none : Misfit::not_in_encoding;

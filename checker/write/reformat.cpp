@@ -22,7 +22,7 @@ bool is_plain(const NumberFormat& format) {
 }
 
 bool has(const DateFormat& format, Unit unit) {
-  return std::ranges::count(format.parts(), unit, &DateFormat::Part::unit) > 0;
+  return std::ranges::contains(format.parts(), unit, &DateFormat::Part::unit);
 }
 
 bool has_day(const DateFormat& format) {

@@ -37,7 +37,7 @@ std::optional<std::string> spell(const spec::Value& value, spec::Type type,
                         column.padding == spec::Padding::none ? width : 0);
   } else if (type == spec::Type::date && column.date) {
     text = column.date->spell(static_cast<Moment>(value.number().units));
-  } else if (type == spec::Type::date && text->find('T') == std::string::npos) {
+  } else if (type == spec::Type::date && !text->contains('T')) {
     *text += "T00:00:00";
   } else if (type == spec::Type::boolean && width > 0 && width < text->size()) {
     text = value.is_true() ? "1" : "0";

@@ -28,7 +28,7 @@ struct Row {
   mutable std::map<spec::ColumnId, std::string> derived{};  // as each was last worked out
 
   [[nodiscard]] bool is_pinned(spec::ColumnId column) const {
-    return std::find(pinned.begin(), pinned.end(), column) != pinned.end();
+    return std::ranges::contains(pinned, column);
   }
 
   void set(spec::ColumnId column, std::string text) {

@@ -41,7 +41,7 @@ void settle_calls(const Node& workday, Mapping& mapping) {
   const bool takes_many =
       resource.data != nullptr && resource.data->repeats() && resource.reference == nullptr;
   const bool is_mapped =
-      std::ranges::count(mapping.request.parts, resource.data, &Part::element) > 0;
+      std::ranges::contains(mapping.request.parts, resource.data, &Part::element);
   if (takes_many && is_mapped && mapping.operation->is_import() && !mapping.saves_one_object())
     workday.fail(
         fmt::format(

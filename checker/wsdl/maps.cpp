@@ -1,6 +1,7 @@
 #include "wsdl/maps.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
@@ -17,8 +18,8 @@ using spec::TableId;
 constexpr std::size_t kDeepestPath = 40;
 
 Part* latest(Part& parent, const Element* element) {
-  const auto found = std::find_if(parent.parts.rbegin(), parent.parts.rend(),
-                                  [&](const Part& part) { return part.element == element; });
+  const auto found = std::ranges::find_if(
+      std::views::reverse(parent.parts), [&](const Part& part) { return part.element == element; });
   return found == parent.parts.rend() ? nullptr : &*found;
 }
 
@@ -132,8 +133,8 @@ class Reader {
     }
     const Element* const* fork = nullptr;
     if (existing != nullptr && existing->source) {
-      const auto repeating =
-          std::find_if(path.rbegin(), path.rend(), [](auto* each) { return each->repeats(); });
+      const auto repeating = std::ranges::find_if(std::views::reverse(path),
+                                                  [](auto* each) { return each->repeats(); });
       const bool is_alternative =
           field.find("when") != nullptr || made.id_type != existing->id_type;
       if (repeating == path.rend() && !is_alternative)

@@ -46,7 +46,7 @@ void start_element(void* parser, const xmlChar* name, const xmlChar* prefix, con
   for (const xmlChar** each = attributes; attribute_count-- > 0; each += 5) {
     std::string& value =
         element.add_attribute(chars(each[0]), {chars(each[3]), chars(each[4])}).text;
-    if (value.find('&') != std::string::npos) absl::StrReplaceAll({{"&#38;", "&"}}, &value);
+    if (value.contains('&')) absl::StrReplaceAll({{"&#38;", "&"}}, &value);
   }
 }
 

@@ -24,7 +24,7 @@ bool is_never_blank(const spec::Expression& value) {
 std::string names_of(const Parts& parts) {
   Names names;
   for (const Part* part : parts) {
-    if (std::ranges::count(names, part->element->name) == 0) names.push_back(part->element->name);
+    if (!std::ranges::contains(names, part->element->name)) names.push_back(part->element->name);
   }
   return listed(names, "or");
 }
@@ -92,7 +92,7 @@ class Presence {
       rules_.add(first, table,
                  {"MIN_CHILDREN", {}, table_of({{"table", child}, {"min", whole_number(1)}})},
                  reason);
-    } else if (std::ranges::count(columns, "") > 0) {
+    } else if (std::ranges::contains(columns, "")) {
       rules_.add(first, table, {"ASSERT", columns[0], Node::of_text(any_of(conditions)), context},
                  reason);
     } else if (columns.size() > 1) {

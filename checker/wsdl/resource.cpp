@@ -61,7 +61,7 @@ void find_id(Resource& resource, const std::string& noun) {
   if (resource.data == nullptr || resource.id_types.empty()) return;
   // Other types, such as a code or a number, are other IDs of the same object.
   for (const std::string& type : {noun + "_ID", noun + "_Reference_ID"}) {
-    if (std::ranges::count(resource.id_types, type) == 0) continue;
+    if (!std::ranges::contains(resource.id_types, type)) continue;
     for (const std::string& name : {type, std::string("ID")}) {
       resource.id_path = path_to(*resource.data, name);
       resource.id_type = type;
@@ -103,7 +103,7 @@ Resource resource_of(const Service& service, const Operation& operation) {
   std::erase(resource.id_types, "WID");
   find_id(resource, noun);
   const auto finder = std::ranges::find_if(finders, [&](const Finder& each) {
-    return std::ranges::count(each.reference->type->id_types(), resource.id_type) > 0;
+    return std::ranges::contains(each.reference->type->id_types(), resource.id_type);
   });
   if (finder != finders.end()) resource.finder = *finder;
   return resource;

@@ -29,7 +29,7 @@ class NoRow : public spec::Scope {
 const Node* one_of(const Node& field, const Names& keys) {
   const Node* found = nullptr;
   for (const Node& entry : field.entries()) {
-    if (std::ranges::count(keys, entry.key) == 0) continue;
+    if (!std::ranges::contains(keys, entry.key)) continue;
     if (found != nullptr)
       entry.fail(fmt::format("a field takes `{}` or `{}`, not both", found->key, entry.key));
     found = &entry;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -50,7 +51,7 @@ class Values {
       constexpr std::array kOfTargets{"", "boolean", "date", "datetime", "decimal"};
       constexpr std::array kOfColumns{"", "integer", "decimal", "date", "datetime", "boolean"};
       const spec::ColumnType own = spec_.table(source.table).column(*conversion.column()).type;
-      demand("TYPE", Node::of_text(is_text ? kOfTargets[static_cast<std::size_t>(target.kind)]
+      demand("TYPE", Node::of_text(is_text ? kOfTargets[std::to_underlying(target.kind)]
                                            : kOfColumns[static_cast<std::size_t>(own)]));
     }
     if (!source.constant && (column.empty() || conversion.when || can_fail(rest, is_text)))

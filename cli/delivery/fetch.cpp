@@ -54,7 +54,7 @@ Names ids_of(deliver::Session& session, deliver::Client& client, const std::stri
     throw Error(fmt::format("the tenant lists no {}", id_type),
                 "no extract was changed; check the type's name, and that the user may see it");
   std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -62,20 +63,20 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
   std::uint64_t verified = 0;
   for (const LoadResults& results : loads) {
     for (const deliver::Result& result : results) {
-      ++counts[static_cast<std::size_t>(result.fate)];
+      ++counts[std::to_underlying(result.fate)];
       verified += result.is_verified ? 1 : 0;
       // The ledger holds a record back after it has passed its checks.
       summary.waiting += result.fate == Fate::waiting && !result.problems.empty() ? 1 : 0;
     }
   }
-  counts[static_cast<std::size_t>(Fate::waiting)] = summary.waiting;
+  counts[std::to_underlying(Fate::waiting)] = summary.waiting;
   if (std::reduce(counts.begin(), counts.end()) != summary.records)
     throw std::logic_error("the records do not add up; the ledger has what was sent");
 
   Names fates;
   for (const Fate fate :
        {Fate::succeeded, Fate::already_sent, Fate::failed, Fate::waiting, Fate::pending}) {
-    const auto index = static_cast<std::size_t>(fate);
+    const auto index = std::to_underlying(fate);
     if (fate != Fate::waiting)
       summary.figures.emplace_back(deliver::kFates[index], std::to_string(counts[index]));
     fates.push_back(
@@ -154,7 +155,7 @@ class Sending {
     summary_.listings.push_back(results.listing());
     for (const auto& file : files_) file->commit();
     const auto has_pending = [](const LoadResults& load) {
-      return std::ranges::count(load, Fate::pending, &deliver::Result::fate) > 0;
+      return std::ranges::contains(load, Fate::pending, &deliver::Result::fate);
     };
     return {report.finish(summary_), std::ranges::any_of(outcomes, has_pending)};
   }

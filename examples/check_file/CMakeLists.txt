@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(check_file LANGUAGES CXX)
 
 find_package(flatproof 0.2 REQUIRED)

@@ -27,7 +27,7 @@ void patterns(std::string_view input) {
     if (const auto text = thorough ? witness(*thorough, {}) : std::nullopt)
       require(RE2::FullMatch(*text, authority), "RE2 rejects the witness");
   } catch (const pattern::TooHard&) {
-    // Giving up is allowed.
+    // Harmless: giving up is allowed.
   }
 }
 

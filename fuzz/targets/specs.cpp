@@ -69,7 +69,7 @@ void lint_and_check(const spec::Overlay& overlay, const std::string& data) {
     require(whole == in_pieces,
             "the findings depend on the chunks:\n" + whole + "but\n" + in_pieces);
   } catch (const Error&) {
-    // A refusal is an answer.
+    // Harmless: a refusal is an answer.
   }
 }
 
@@ -146,7 +146,7 @@ void samples(std::string_view input) {
   }
   const plan::Plan plan(engine::load(kSpec, {.overlay = files(drafted.layout, "")}));
   if (!sample.empty() &&
-      std::ranges::count(drafted.findings, Severity::error, &Finding::severity) == 0)
+      !std::ranges::contains(drafted.findings, Severity::error, &Finding::severity))
     require(findings_in(plan, sample, read::kChunkSize).empty(),
             "the sample fails:\n" + drafted.layout);
 }

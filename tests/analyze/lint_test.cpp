@@ -32,7 +32,7 @@ TEST_CASE("the settings that show prints for Orchestrate lint clean, and raise n
   for (const std::string& path : paths) {
     const Outcome shown = run({"show", path, "--orchestrate"});
     INFO(path << "\n" << shown.out);
-    if (path.find("bai2") != std::string::npos) {
+    if (path.contains("bai2")) {
       CHECK_THAT(shown.err, Catch::Contains("no documented way"));
       continue;
     }

@@ -46,6 +46,7 @@ void write_step(const Step& step) {
 void check_independent_of_chunks(const std::vector<std::string>& arguments) {
   const plan::Plan plan(engine::load(arguments[1]));
   std::vector<std::string> contents;
+  contents.reserve(plan.spec.layouts.size());
   for (std::size_t i = 0; i < plan.spec.layouts.size(); ++i)
     contents.push_back(read_file(arguments[2 + i]));
   const std::string whole = check(plan, contents).everything();

@@ -83,12 +83,12 @@ TEST_CASE("the whole specs in the manual pass lint, and its cases pass") {
     for (std::size_t at = 0; (at = text.find("version = 1\n", at)) != std::string::npos;
          ++at, ++specs) {
       const std::string spec = text.substr(at, text.find("```", at) - at);
-      if (spec.find("\nexpect = ") != std::string::npos) {
+      if (spec.contains("\nexpect = ")) {
         write_file("layouts/case.toml", spec);
         CHECK_THAT(run({"test", "layouts/case.toml"}).out, Catch::Contains("1 passed"));
         continue;
       }
-      if (spec.find("\n[[trouble]]") != std::string::npos) {
+      if (spec.contains("\n[[trouble]]")) {
         write_file("tenant.toml", spec);
         write_file("none.psv", "");
         CHECK(run({"send", "rules/journal_load.toml", "none.psv", "--mock", "--tenant",
@@ -96,8 +96,7 @@ TEST_CASE("the whole specs in the manual pass lint, and its cases pass") {
                   .err.empty());
         continue;
       }
-      const std::string path =
-          spec.find("\nlayout = ") != std::string::npos ? "rules/doc.toml" : "layouts/doc.toml";
+      const std::string path = spec.contains("\nlayout = ") ? "rules/doc.toml" : "layouts/doc.toml";
       write_file(path, spec);
       INFO(spec);
       CHECK(run({"lint", path}).status == 0);

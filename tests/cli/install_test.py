@@ -5,6 +5,7 @@ It changes the system's packages and builds from nothing, so ctest does not run 
 """
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["FLATPROOF_BUILD"])
+SYSTEM_LIBRARIES = f"/usr/lib/{platform.machine()}-linux-gnu"
 SUDO = "" if os.geteuid() == 0 else "sudo"
 APT = f"{SUDO} env DEBIAN_FRONTEND=noninteractive apt-get --yes"
 
@@ -27,6 +29,7 @@ class Install(unittest.TestCase):
     def setUp(self) -> None:
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.prefix = self.home / "prefix"
+        self.libraries: dict[str, str] = {}
 
     def shell(self, script: str, status: int = 0) -> str:
         done = subprocess.run(
@@ -35,6 +38,7 @@ class Install(unittest.TestCase):
             env={
                 "CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0))),
                 **os.environ,
+                **self.libraries,
                 "PREFIX": str(self.prefix),
                 "ROOT": str(ROOT),
             },
@@ -68,6 +72,8 @@ class Install(unittest.TestCase):
         package = max(BUILD.glob("flatproof_*.deb"), key=os.path.getmtime)
         try:
             self.shell(f"{APT} install --no-install-recommends --no-remove '{package}'")
+            # With Debian's own libraries, though the compiler has brought newer ones.
+            self.libraries = {"LD_LIBRARY_PATH": SYSTEM_LIBRARIES}
             self.assert_does_its_job(program)
         finally:
             self.shell(f"{SUDO} dpkg --purge flatproof")

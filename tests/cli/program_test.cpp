@@ -60,7 +60,7 @@ TEST_CASE("colour is for terminals, unless NO_COLOR says otherwise") {
     out.terminal = terminal;
     CHECK(cli::run({"check", root() / "rules/payroll.toml", root() / "fixtures/payroll/broken.dat"},
                    {out, err}) == cli::Exit::findings);
-    return out.text.find('\x1B') != std::string::npos;
+    return out.text.contains('\x1B');
   };
   setenv("TERM", "xterm", 1);
   unsetenv("NO_COLOR");

@@ -91,8 +91,7 @@ TEST_CASE("runs that are killed at random moments and resumed lose no record and
     CHECK(report["summary"]["verified"] == kRecords);
     // With no `Add_Only`, the call of a killed run may land beside its repeat, on the same object.
     check_holds_each_once(tenant, feed, kRecords, feed.kind == "Payroll_Input" ? 2 : 1);
-    cut_short += static_cast<int>(run({"history", "--ledger", "ledger"}).out.find("read back") !=
-                                  std::string::npos);
+    cut_short += static_cast<int>(run({"history", "--ledger", "ledger"}).out.contains("read back"));
   }
   if (fewer_if_sanitized(200) == 200) CHECK(cut_short > 0);
 }

@@ -66,7 +66,7 @@ std::string brief(const std::string& text, const char* column = "n") {
 }
 
 bool says(const std::string& text) {
-  return eventually([&] { return read_file("err").find(text) != std::string::npos; });
+  return eventually([&] { return read_file("err").contains(text); });
 }
 
 bool prints(const std::string& expected) {
@@ -363,7 +363,7 @@ TEST_CASE("runs that are killed at random moments and resumed lose no batch") {
     for (int status = -1; status < 0;) {
       const std::uint64_t enough = fs::file_size("out") + random.below(10'000);
       Background watcher(command);
-      const bool is_done = read_file("out").find(R"("last_batch":true)") != std::string::npos;
+      const bool is_done = read_file("out").contains(R"("last_batch":true)");
       if (!is_done)
         REQUIRE(eventually([&] {
           return fs::file_size("out") >= enough ||

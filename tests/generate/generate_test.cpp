@@ -87,7 +87,7 @@ std::set<std::string_view> codes_to_expect(const plan::Plan& plan) {
   if (spec.record && !spec.record->key.empty() && !spec.layouts[0].keyed_table)
     codes.insert("DUPLICATE");
   if (spec.layouts.size() > 1) codes.insert("MISSING_ROW");
-  if (std::ranges::count(spec.tables, spec::Origin::json, &spec::Table::origin) > 0)
+  if (std::ranges::contains(spec.tables, spec::Origin::json, &spec::Table::origin))
     codes.insert("BUILD");
   if (spec.layouts[0].structure.states.size() > 3) codes.insert({"TRUNCATED", "UNEXPECTED_ROW"});
   if (framing.format == spec::Format::fixed) codes.insert("OFF_BY_ONE");

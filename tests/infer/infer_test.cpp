@@ -23,10 +23,7 @@ TEST_CASE("infer finds the separator of at least 95% of the public files") {
   for (const std::string& line : std::span(lines).subspan(1)) {
     const Names cells = split(line, '\t');
     const std::string draft = run({"infer", *folder / cells[0]}).out;
-    right +=
-        draft.find("\nseparator = " + toml_string(separators.at(cells[1]))) != std::string::npos
-            ? 1
-            : 0;
+    right += draft.contains("\nseparator = " + toml_string(separators.at(cells[1]))) ? 1 : 0;
   }
   CHECK(right * 100 >= (lines.size() - 1) * 95);
 }

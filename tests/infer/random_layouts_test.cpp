@@ -75,8 +75,8 @@ std::pair<Places, Places> places_in(const std::string& path) {
   }
   for (const std::string& line : split(read_file(path), '\n')) {
     for (const spec::Column& column : spec.tables.back().columns) {
-      const bool is_total = line.find("equals") != std::string::npos &&
-                            line.find("name = " + toml_string(column.name)) != std::string::npos;
+      const bool is_total =
+          line.contains("equals") && line.contains("name = " + toml_string(column.name));
       if (is_total) places.second.insert(column.span.end());
     }
   }

@@ -109,7 +109,7 @@ TEST_CASE("a column is cut as each of its fields would be alone") {
       read::frame(batch, fixed ? infer::as_fixed({}) : Framing());
 
       std::vector<std::uint32_t> rows(batch.rows.size());
-      std::iota(rows.begin(), rows.end(), 0U);
+      std::ranges::iota(rows, 0U);
       std::vector<std::pair<std::uint32_t, std::string_view>> expected;
       for (const std::uint32_t row : rows) {
         const auto text = fixed ? read::unpadded(batch.slice(batch.rows[row], span), padding)

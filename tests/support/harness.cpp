@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -27,7 +28,7 @@ fs::path root() { return FLATPROOF_ROOT; }
 std::optional<fs::path> corpus() { return shared("corpus"); }
 
 std::optional<fs::path> shared(const fs::path& part) {
-  const fs::path folder = root().parent_path() / "shared" / part;
+  fs::path folder = root().parent_path() / "shared" / part;
   if (fs::exists(folder)) return folder;
   std::cout << "SKIPPED: there is no " << folder << "\n";
   return std::nullopt;
@@ -178,7 +179,7 @@ std::vector<std::string> all_specs() {
         paths.push_back(entry.path());
     }
   }
-  std::sort(paths.begin(), paths.end());
+  std::ranges::sort(paths);
   return paths;
 }
 
