@@ -27,6 +27,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wn
 add_compile_options(-Wno-cpp)
 # Packing a small struct's fields into a vector costs more than the one store that it saves.
 add_compile_options(-fno-tree-slp-vectorize)
+# Abseil names thirty shared libraries, and loading them is a quarter of a small file's time.
+add_link_options(LINKER:--as-needed)
 if(FLATPROOF_STRICT)
   add_compile_options(-Werror)
 endif()

@@ -156,7 +156,7 @@ class Checker::Engine {
               if (options_.rows == nullptr) return;
               work.output.clear();
               options_.rows->format(work);
-              if (!work.output.misfits.empty()) std::ranges::sort(work.faults);
+              work.sort_faults();
             },
         .merge =
             [&](Work& work) {

@@ -76,7 +76,7 @@ std::vector<Suspect> suspects_in(Work& work) {
   const File& file = work.file();
   std::vector<Suspect> suspects;
   std::vector<plan::RuleId> failed;
-  std::ranges::sort(work.faults);
+  work.sort_faults();
   for (auto fault = work.faults.begin(); fault != work.faults.end();) {
     const RowView row(work.typed, fault->row);
     bool is_malformed = false;

@@ -116,7 +116,7 @@ void inspect(Work& work) {
     gather_unique_keys(work, plan.unique_rules[i], work.unique_keys[i]);
   }
   if (plan.spec.record && !plan.spec.record->key.empty()) gather_record_keys(work);
-  std::ranges::sort(work.faults);
+  work.sort_faults();
 }
 
 }  // namespace flatproof::engine

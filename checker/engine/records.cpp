@@ -10,7 +10,7 @@ namespace {
 
 /// The index of the last of the ordered `starts` at or before `row`.
 std::size_t run_of(const RawVector<std::uint32_t>& starts, std::uint32_t row) {
-  return static_cast<std::size_t>(std::ranges::upper_bound(starts, row) - starts.begin()) - 1;
+  return count_up_to(starts, row) - 1;
 }
 
 void add_blank_key(Work& work, std::uint32_t row, const std::vector<ColumnId>& key) {

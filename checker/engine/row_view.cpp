@@ -26,15 +26,12 @@ Role RowView::role() const {
 }
 
 std::uint64_t RowView::row_in_table() const {
-  const auto& rows = typed_->rows_of[table_];
-  return typed_->rows_before_of[table_] + (std::ranges::upper_bound(rows, row_) - rows.begin());
+  return typed_->rows_before_of[table_] + count_up_to(typed_->rows_of[table_], row_);
 }
 
 std::uint64_t RowView::records_so_far() const {
   const RowView outer = outermost();
-  const auto& roots = outer.typed_->roots;
-  return outer.typed_->records_before +
-         (std::ranges::upper_bound(roots, outer.row_) - roots.begin());
+  return outer.typed_->records_before + count_up_to(outer.typed_->roots, outer.row_);
 }
 
 spec::Field RowView::own_field(ColumnId id) const {

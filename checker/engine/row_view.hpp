@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -86,6 +87,15 @@ class FieldTexts {
   bool is_fixed_;
   std::span<const std::uint32_t> field_of_;
 };
+
+/// How many of some rising rows come no later than `row`.
+[[nodiscard]] inline std::size_t count_up_to(std::span<const std::uint32_t> rows,
+                                             std::uint32_t row) {
+  // Mostly they are all the rows from their first on.
+  if (!rows.empty() && row - rows[0] < rows.size() && rows[row - rows[0]] == row)
+    return row - rows[0] + 1;
+  return static_cast<std::size_t>(std::ranges::upper_bound(rows, row) - rows.begin());
+}
 
 /// The link that `ref` is read through.
 [[nodiscard]] plan::Link link_for(const spec::Spec& spec, const spec::ColumnRef& ref);

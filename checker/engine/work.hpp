@@ -134,6 +134,10 @@ struct Work {
     }
   }
 
+  void sort_faults() {
+    if (!std::ranges::is_sorted(faults)) std::ranges::sort(faults);
+  }
+
   /// Once `faults` is sorted.
   [[nodiscard]] std::span<const Fault> faults_of(std::uint32_t row) const {
     return {std::ranges::lower_bound(faults, row, {}, &Fault::row),

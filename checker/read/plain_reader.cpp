@@ -168,12 +168,22 @@ class Reader {
     at_ = end;
   }
 
-  /// At least one character.
+  /// Moves at least one character to the value, and goes on up to a quote that is not doubled.
   void take_up_to_quote() {
-    const std::size_t end = std::min(
-        {text_.find(*framing_.quote, at_ + 1), text_.size(), std::max(at_, spec::kLongestRow) + 1});
-    row_.values.append(&text_[at_], end - at_);
-    at_ = end;
+    const char quote = *framing_.quote;
+    const char* const text = text_.data();
+    const std::size_t end = std::min(text_.size(), std::max(at_, spec::kLongestRow) + 1);
+    std::size_t size = row_.values.size();
+    row_.values.resize_and_overwrite(size + end - at_, [&](char* values, std::size_t /*room*/) {
+      std::size_t at = at_;
+      for (values[size++] = text[at++]; at < end; values[size++] = text[at++]) {
+        if (text[at] != quote) continue;
+        if (at + 1 == end || text[at + 1] != quote) break;
+        ++at;
+      }
+      at_ = at;
+      return size;
+    });
   }
 
   void skip_padding() {
