@@ -12,6 +12,10 @@ namespace flatproof::infer {
 
 inline constexpr std::size_t kLongestMarker = 12;
 
+[[nodiscard]] inline bool overlap(spec::Span one, spec::Span other) {
+  return one.offset < other.end() && other.offset < one.end();
+}
+
 /// A row of the sample.
 struct Row {
   std::uint64_t line = 0;  // 0 past the first part that was not read

@@ -58,6 +58,35 @@ std::string with_line_ends(std::string_view text, std::uint32_t length) {
   return lines;
 }
 
+/// The length of the rows that run together in `start`, the start of `size` characters; or 0.
+/// Rows of one length are alike at that distance: a digit over a digit, a space over a space.
+std::uint32_t unbroken_row_length(std::string_view start, std::uint64_t size) {
+  constexpr std::uint32_t kShortest = 10;
+  constexpr std::uint32_t kLongest = 4096;
+  std::string classes(start.substr(0, 32UZ * kLongest));
+  std::ranges::transform(classes, classes.begin(), class_of);
+  const auto likeness = [&](std::size_t distance) {
+    std::size_t alike = 0;
+    for (std::size_t i = distance; i < classes.size(); ++i)
+      alike += classes[i] == classes[i - distance] ? 1 : 0;
+    return static_cast<double>(alike) / static_cast<double>(classes.size() - distance);
+  };
+  std::uint32_t best = 0;
+  double best_gain = 0.1;
+  for (std::uint32_t length = kShortest; length <= kLongest && 3UZ * length <= classes.size();
+       ++length) {
+    if (size % length != 0) continue;
+    // Over what a near miss gives, since long runs of spaces are alike at any distance.
+    const double gain = likeness(length) - (likeness(length - 7) + likeness(length + 7)) / 2;
+    // A multiple of the length does about as well.
+    if (gain > best_gain * (best > 0 && length % best == 0 ? 1.5 : 1)) {
+      best = length;
+      best_gain = gain;
+    }
+  }
+  return best;
+}
+
 /// Sets `line_end`, and returns the size of the first line.
 std::size_t settle_line_end(const Sample& sample, std::string_view head, spec::Framing& framing) {
   const std::size_t end = head.find_first_of("\r\n");
@@ -126,34 +155,6 @@ Names read_windows(const Sample& sample, Draft& draft) {
     throw Error(sample.name + " is empty, so there is nothing to draft a layout from");
   draft.has_all_rows = windows.size() == 1;
   return windows;
-}
-
-/// Rows of one length are alike at that distance: a digit over a digit, a space over a space.
-std::uint32_t unbroken_row_length(std::string_view start, std::uint64_t size) {
-  constexpr std::uint32_t kShortest = 10;
-  constexpr std::uint32_t kLongest = 4096;
-  std::string classes(start.substr(0, 32UZ * kLongest));
-  std::ranges::transform(classes, classes.begin(), class_of);
-  const auto likeness = [&](std::size_t distance) {
-    std::size_t alike = 0;
-    for (std::size_t i = distance; i < classes.size(); ++i)
-      alike += classes[i] == classes[i - distance] ? 1 : 0;
-    return static_cast<double>(alike) / static_cast<double>(classes.size() - distance);
-  };
-  std::uint32_t best = 0;
-  double best_gain = 0.1;
-  for (std::uint32_t length = kShortest; length <= kLongest && 3UZ * length <= classes.size();
-       ++length) {
-    if (size % length != 0) continue;
-    // Over what a near miss gives, since long runs of spaces are alike at any distance.
-    const double gain = likeness(length) - (likeness(length - 7) + likeness(length + 7)) / 2;
-    // A multiple of the length does about as well.
-    if (gain > best_gain * (best > 0 && length % best == 0 ? 1.5 : 1)) {
-      best = length;
-      best_gain = gain;
-    }
-  }
-  return best;
 }
 
 }  // namespace flatproof::infer

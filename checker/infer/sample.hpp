@@ -21,7 +21,4 @@ struct Sample {
 /// For a sample that has turned out not to be UTF-8.
 void assume_windows_encoding(Draft& draft);
 
-/// The length of the rows that run together in `start`, the start of `size` characters; or 0.
-[[nodiscard]] std::uint32_t unbroken_row_length(std::string_view start, std::uint64_t size);
-
 }  // namespace flatproof::infer

@@ -32,6 +32,14 @@ TEST_CASE("the page of codes is what the registry says") {
   check_golden(root() / "docs" / "codes.md", page);
 }
 
+TEST_CASE("the schema of specs offers each check that a rule can name") {
+  const std::string schema = read_file(root() / "reports/schemas/spec.schema.json");
+  for (const checks::Check* check : checks::all_checks()) {
+    INFO(check->code.name);
+    CHECK(schema.contains(toml_string(check->code.name)) != check->is_implied);
+  }
+}
+
 TEST_CASE("the README shows what the program prints") {
   const std::string readme = read_file(root() / "README.md");
   const std::string prompt = "$ build/flatproof ";
