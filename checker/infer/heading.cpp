@@ -136,13 +136,14 @@ Headings take_headings(Draft& draft, const Names& known) {
 
     Names headings;
     for (const std::string& field : rows[i].fields) headings.emplace_back(trim(field));
+    if (i + 1 == rows.size() && !can_match_by_name(headings, {})) break;
     if (std::ranges::none_of(headings, [](auto& each) { return has_word(each, kHeadingWords); }) &&
         known.empty())
       draft.doubts.push_back(fmt::format(
           "line {} is taken for the header row, since it has words where the rest have figures",
           rows[i].line));
     skip_to(draft, i);
-    draft.framing.header_row = rows.size() == 1 || can_match_by_name(headings, rows);
+    draft.framing.header_row = can_match_by_name(headings, rows);
     if (draft.framing.header_row) {
       rows.erase(rows.begin());
     } else {

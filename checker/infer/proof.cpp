@@ -36,7 +36,20 @@ bool fits(const Column& column, std::string_view value) {
 
 enum class Demand : std::uint8_t { required, type, size, equals };
 
-void drop(Demand demand, Column& column, const Table& table, const Draft& draft, std::uint64_t line,
+/// Text can neither state a total nor be summed.
+void drop_totals_of(Column& column, const Table& table, Draft& draft) {
+  column.equals.clear();
+  const std::string sum = fmt::format("sum({}.{}", table.name, column.name);
+  for (Table& other : draft.tables) {
+    for (Column& total : other.columns) {
+      if (!total.equals.starts_with(sum + ")") && !total.equals.starts_with(sum + " ")) continue;
+      total.equals.clear();
+      total.doubts = {fmt::format("it may be the sum of `{}`, if that is a number", column.name)};
+    }
+  }
+}
+
+void drop(Demand demand, Column& column, const Table& table, Draft& draft, std::uint64_t line,
           std::vector<Finding>& conflicts) {
   const std::string keys = std::array<std::string, 4>{
       "required = true", type_keys(column, draft.is_fixed()),
@@ -53,7 +66,10 @@ void drop(Demand demand, Column& column, const Table& table, const Draft& draft,
   if (demand == Demand::type) column.doubts.clear();
   column.doubts.push_back(text + ", so that is left out");
   if (demand == Demand::required) column.required = false;
-  if (demand == Demand::type) drop_type(column);
+  if (demand == Demand::type) {
+    drop_type(column);
+    drop_totals_of(column, table, draft);
+  }
   if (demand == Demand::size) column.max_size = 0;
   if (demand == Demand::equals) column.equals.clear();
 }
@@ -117,8 +133,7 @@ std::optional<Demand> demand_of(const Finding& finding) {
 }
 
 /// The engine has tried a repair, and so hidden which demands fail. Returns whether any was left.
-bool drop_all(Table& table, const Draft& draft, const Finding& finding,
-              std::vector<Finding>& conflicts) {
+bool drop_all(Table& table, Draft& draft, const Finding& finding, std::vector<Finding>& conflicts) {
   const auto named = std::ranges::find(table.columns, finding.column, &Column::name);
   const auto has_demands = [](const Column& column) {
     return column.required || column.type != spec::ColumnType::text;

@@ -63,8 +63,12 @@ std::string toml_string(std::string_view text) {
     const char32_t character = take_character(text);
     const std::string shown = printable(rest.substr(0, rest.size() - text.size()));
     if (character == '"' || character == '\\') quoted += '\\';
-    // TOML has no `\x`.
-    quoted += shown.starts_with("\\x") && character < 0x80 ? "\\u00" + shown.substr(2) : shown;
+    // TOML has no `\x`, and no way to write a byte that is no character.
+    if (character == kInvalidCharacter) {
+      quoted += "\\uFFFD";
+    } else {
+      quoted += shown.starts_with("\\x") ? "\\u00" + shown.substr(2) : shown;
+    }
   }
   return quoted + '"';
 }
