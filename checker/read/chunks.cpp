@@ -1,5 +1,7 @@
 #include "read/chunks.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "read/frame.hpp"
@@ -62,8 +64,8 @@ void Stitcher::join(Batch& batch) {
     frame(batch, framing_);
   }
   batch.first_line = line_;
-  if (gap_ > 0) {
-    for (Row& row : std::span(batch.rows).subspan(1)) row.line += gap_;
+  if (gap_ > 0 && !batch.rows.empty()) {
+    for (Row& row : batch.rows | std::views::drop(1)) row.line += gap_;
     for (SkippedLine& skipped : batch.skipped) skipped.line += gap_;
     batch.lines += gap_;
   }
@@ -74,19 +76,29 @@ void Stitcher::join(Batch& batch) {
 void Stitcher::keep_tail(Batch& batch) {
   tail_.clear();
   line_ += batch.lines;
-  if (looks_ahead_ && !batch.rows.empty()) {
-    const Row& held = batch.rows[--batch.owned];
-    const std::string_view from = batch.text().substr(held.begin - kPadding);
-    tail_ = from.substr(0, held.size + line_end_size(from.substr(held.size), framing_));
-    gap_ = batch.lines - held.line -
-           (framing_.line_end == spec::LineEnd::none ? 1 : count_line_ends(tail_, framing_));
-    line_ = batch.line(held);
-    // With lines cut out after it, a lone CR could meet an LF and become one line end with it.
-    if (gap_ > 0 && framing_.line_end == spec::LineEnd::usual && tail_.ends_with('\r'))
-      tail_ += '\n';
-  }
+  if (looks_ahead_ && !batch.rows.empty()) hold_last_row(batch);
   tail_ += batch.text().substr(batch.framed);
   tried_at_ = tail_.size();
+}
+
+/// Where a row ends can depend on the skipped lines after it, as when its quote is never closed. So
+/// they are held with it, unless there are so many that memory would grow with them.
+void Stitcher::hold_last_row(Batch& batch) {
+  const Row& held = batch.rows[--batch.owned];
+  const std::string_view from = batch.text().substr(0, batch.framed).substr(held.begin - kPadding);
+  const std::size_t extent = held.size + line_end_size(from.substr(held.size), framing_);
+  line_ = batch.line(held);
+  if (from.size() - extent <= kChunkSize) {
+    tail_ = from;
+    std::erase_if(batch.skipped, [&](const SkippedLine& each) { return each.line > held.line; });
+    if (batch.owned > 0) gap_ = 0;
+    return;
+  }
+  tail_ = from.substr(0, extent);
+  gap_ = batch.lines - held.line -
+         (framing_.line_end == spec::LineEnd::none ? 1 : count_line_ends(tail_, framing_));
+  // With lines cut out after it, a lone CR could meet an LF and become one line end with it.
+  if (framing_.line_end == spec::LineEnd::usual && tail_.ends_with('\r')) tail_ += '\n';
 }
 
 void Stitcher::refuse_long_rows(const Batch& batch) const {

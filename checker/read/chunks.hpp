@@ -51,6 +51,7 @@ class Stitcher {
 
  private:
   void keep_tail(Batch& batch);
+  void hold_last_row(Batch& batch);
   void refuse_long_rows(const Batch& batch) const;
 
   std::string name_;

@@ -6,6 +6,7 @@
 #include "infer/dialect.hpp"
 #include "read/chunks.hpp"
 #include "read/frame.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::targets {
 namespace {
@@ -84,8 +85,9 @@ void readers(std::string_view input) {
   const Framing& framing = all[take_choice(input, all.size())];
   const std::size_t size = take_choice(input, 256) + 1;
   const bool looks_ahead = take_choice(input, 2) == 1;
-  require(read_in_chunks(input, framing, size, looks_ahead) == read_plainly(input, framing),
-          "the readers disagree");
+  const std::string fast = read_in_chunks(input, framing, size, looks_ahead);
+  const std::string plain = read_plainly(input, framing);
+  require(fast == plain, printable(fast) + "\nis not\n" + printable(plain));
 }
 
 }  // namespace flatproof::targets
