@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "infer/rows.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::infer {

@@ -69,7 +69,7 @@ class Saving {
     if (wanted.empty()) return std::nullopt;
     if (auto found = context_.store.find(type, wanted); found && found->kind == operation_.noun())
       return found;
-    if (type == "WID")
+    if (type == "WID" && resource_.reference != nullptr)
       throw Fault{Fault::Kind::validation,
                   {{invalid_id(wanted, type), xpath_to(xpath_, resource_.reference->name, 1)}}};
     const auto listed = context_.tenant.ids.find(type);

@@ -39,7 +39,8 @@ void add_allowance(Spec& spec, const Node& node) {
 
 void refuse_derived_key(const Node& record, const Node& document) {
   const Node* key = record.find("key");
-  for (const Node& derive : key != nullptr ? document.list_at("derive") : std::span<const Node>()) {
+  if (key == nullptr) return;
+  for (const Node& derive : document.list_at("derive")) {
     for (const Node& column : derive.get("column").one_or_list()) {
       const std::string name = as_named_table(column).get("name").name();
       if (std::ranges::any_of(key->one_or_list(), [&](const Node& part) {

@@ -58,7 +58,7 @@ class Reader {
       const Part* before = latest(*part, step);
       const bool is_another =
           &step == &path.back() && step->repeats() && before != nullptr && before->ends_map;
-      part = &step_into(*part, step, element->place, is_another);
+      part = &step_into(*part, step, map.get("element").place, is_another);
     }
     if (table != part->table) {
       const bool is_inside =

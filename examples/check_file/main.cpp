@@ -1,17 +1,22 @@
 // Checks a file against a spec or a built-in layout, and prints the findings.
+#include <cstdio>
 #include <engine/checker.hpp>
 #include <engine/load.hpp>
-#include <iostream>
+#include <print>
 
 namespace fp = flatproof;
 
+namespace {
+
 class Printer : public fp::FindingSink {
   bool add(const fp::Finding& finding) override {
-    std::cout << finding.file << ':' << finding.line << ": " << finding.code << ": "
-              << finding.wording.message.text(fp::Reveal::values) << '\n';
+    std::println("{}:{}: {}: {}", finding.file, finding.line, finding.code,
+                 finding.wording.message.text(fp::Reveal::values));
     return true;  // and go on with findings of this kind
   }
 };
+
+}  // namespace
 
 int main(int argc, char** argv) {
   try {
@@ -23,10 +28,11 @@ int main(int argc, char** argv) {
     checker.check({&input, 1});
 
     const fp::Summary summary = checker.summary();
-    std::cout << summary.ready() << " ready, " << summary.waiting << " waiting\n";
+    std::println("{} ready, {} waiting", summary.ready(), summary.waiting);
     return summary.errors == 0 ? 0 : 1;
-  } catch (const fp::Error& error) {
-    std::cerr << error.what() << '\n';
+  } catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    std::fputc('\n', stderr);
     return 2;
   }
 }

@@ -105,7 +105,7 @@ TEST_CASE("every code has an explanation, and a case that gives it") {
     CHECK(run({"explain", std::string(code->name)}).out.size() > code->summary.size() + 60);
     // That one takes more data than a transcript can hold; see `excess_test.cpp`.
     if (code != &codes::kOrchestrateLimit)
-      CHECK(all.find("[" + std::string(code->name) + "]: ") != std::string::npos);
+      CHECK(all.contains("[" + std::string(code->name) + "]: "));
   }
 }
 

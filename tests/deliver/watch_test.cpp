@@ -116,8 +116,7 @@ TEST_CASE("a batch has 1,000 rows, at most 50,000, and fewer where rows are very
   for (int n = 0; n < 9; ++n) large += fmt::format("{},{}\n", n, std::string(4'000'000, 'x'));
   write_file("in/b.csv", large);
   const std::string out = once().out;
-  CHECK((out.find(R"("batch_size":8,)") != std::string::npos &&
-         out.find(R"("batch_size":1,)") != std::string::npos));
+  CHECK((out.contains(R"("batch_size":8,)") && out.contains(R"("batch_size":1,)")));
 }
 
 TEST_CASE("a record is never split, even if its rows are scattered or outnumber a batch") {

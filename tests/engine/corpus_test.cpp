@@ -122,7 +122,7 @@ void check_first_reason(const Judgement& file, const Checked& checked) {
   CHECK(std::ranges::any_of(checked.findings, [&](const Finding& each) {
     if (reason.starts_with("end of file")) return each.code == "TRUNCATED";
     // A row that is missing may be reported on the one before it.
-    const bool is_near = each.line + 1 == line && reason.find("missing") != std::string::npos;
+    const bool is_near = each.line + 1 == line && reason.contains("missing");
     const bool is_in_field = position == 0 || each.code == "OFF_BY_ONE" ||
                              (each.position >= position && each.position <= last);
     return each.severity == Severity::error && (line == 0 || each.line == line || is_near) &&

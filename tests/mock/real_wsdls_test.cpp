@@ -13,7 +13,7 @@ constexpr const char* kIntegrations = "Integrations_v33.1.wsdl";
 constexpr const char* kPayroll = "Payroll_v44.1.wsdl.gz";
 
 std::string replaced(std::string text, const std::string& old, const std::string& now) {
-  REQUIRE(text.find(old) != std::string::npos);
+  REQUIRE(text.contains(old));
   return text.replace(text.find(old), old.size(), now);
 }
 

@@ -71,7 +71,7 @@ TEST_CASE("every command gives the same findings and status in every format") {
           }) == static_cast<std::ptrdiff_t>(findings));
     CHECK_THAT(out["html"], Contains(plain.status == 1 ? "<h1>Failed" : "<h1>Passed"));
     CHECK_NOTHROW(wsdl::parse_xml(out["junit"]));
-    CHECK((out["junit"].find("<failure") != std::string::npos) == (plain.status == 1));
+    CHECK((out["junit"].contains("<failure")) == (plain.status == 1));
   }
 }
 
@@ -135,7 +135,7 @@ TEST_CASE("data stays text in every format") {
     RC_ASSERT(report("\"" + value + "<script>\",1\n", "html").find("<script") == std::string::npos);
     const std::string csv = report(data, "csv");
     RC_ASSERT(split(csv, '\n').size() == 2U);
-    RC_ASSERT(!value.starts_with('=') || !is_utf8(value) || csv.find(",\"'=") != std::string::npos);
+    RC_ASSERT(!value.starts_with('=') || !is_utf8(value) || csv.contains(",\"'="));
   });
 }
 
