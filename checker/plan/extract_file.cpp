@@ -131,10 +131,26 @@ std::unique_ptr<read::Source> open_extract(const spec::Extract& extract,
 
 void read_extract_file(const spec::Extract& extract, std::span<const spec::Node> columns,
                        const spec::Overlay& overlay, const spec::RowTaker& take) {
+  // A column may be wanted twice, as a key and as a value, but the readers find each only once.
   Names names;
-  for (const spec::Node& column : columns) names.push_back(column.name());
+  std::vector<std::size_t> places;
+  for (const spec::Node& column : columns) {
+    const auto same = std::ranges::find_if(
+        names, [&](auto& name) { return equal_ignoring_case(name, column.name()); });
+    places.push_back(same - names.begin());
+    if (same == names.end()) names.push_back(column.name());
+  }
+  spec::ExtractRows repeated;
+  const spec::RowTaker repeat = [&](const spec::ExtractRows& rows) {
+    repeated = {rows.lines, {}, rows.times_as_many};
+    for (std::size_t row = 0; row < rows.lines.size(); ++row) {
+      for (const std::size_t place : places) repeated.fields.push_back(rows.row(row)[place]);
+    }
+    take(repeated);
+  };
   ExtractDocument document(extract, overlay);
-  (extract.is_json ? read_json : read_csv)(extract, document, names, take);
+  (extract.is_json ? read_json : read_csv)(extract, document, names,
+                                           names.size() < places.size() ? repeat : take);
 }
 
 std::string likely_id_column(const spec::Extract& extract, const spec::Overlay& overlay) {
