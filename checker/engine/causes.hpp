@@ -35,7 +35,12 @@ bool diagnose(Work& work);
 /// `COLLAPSED_FIELD`, by putting empty fields back.
 [[nodiscard]] std::optional<Diagnosis> find_collapse(const RowView& row, Trials& trials);
 
-/// Looks at the start of a file, which is left unread.
+inline constexpr std::size_t kSampleSize = 48U << 10U;
+
+/// Looks at that much of the start of a file, which is left unread.
 [[nodiscard]] Survey survey(const File& file, read::Input& text);
+
+/// The same, from a sample whose symptoms have been found.
+[[nodiscard]] Survey survey(Work& work);
 
 }  // namespace flatproof::engine

@@ -51,6 +51,22 @@ bool ends_mid_row(const Work& work, const Typer& typer) {
          !has_width_of(file, row, last.table());
 }
 
+void type_rows(Work& work, Typer& typer) {
+  typer.run(work);
+  work.ends_mid_row = ends_mid_row(work, typer);
+}
+
+/// A small file is its own sample, and a sound one needs no second look.
+void survey_and_find_symptoms(Work& work, File& file, std::optional<Typer>& typer) {
+  const bool may_be_cut = std::exchange(work.ends_mid_row, false);
+  find_symptoms(work);
+  file.survey = survey(work);
+  if (work.faults.empty() && !may_be_cut) return;
+  frame(work.typed.batch, file.framing);
+  type_rows(work, typer.emplace(file));
+  find_symptoms(work);
+}
+
 }  // namespace
 
 class Checker::Engine {
@@ -110,24 +126,26 @@ class Checker::Engine {
     if (file.framing.format == spec::Format::delimited)
       file.header = read_header(document, expected_start(plan_.spec, id));
     for (const read::Problem& problem : file.header.problems) merger.report(problem);
-    if (!file.header.usable || !worth_checking)
-      return {false, run(document, file, nullptr, nullptr)};
+    std::optional<Typer> typer;
+    if (!file.header.usable || !worth_checking) return {false, run(document, file, typer, nullptr)};
 
-    file.survey = survey(file, document.text());
+    if (document.text().peek(kSampleSize).size() >= std::min(kSampleSize, options_.chunk_size))
+      file.survey = survey(file, document.text());
     file.preamble = document.preamble();
     if (plan_.reader && id == 0) file.reader_names = plan_.reader->names(plan_.spec, file.header);
-    Typer typer(file);
+    typer.emplace(file);
     if (options_.observer != nullptr) options_.observer->begin_file(file);
-    run(document, file, &typer, &merger);
+    run(document, file, typer, &merger);
     if (options_.observer != nullptr) options_.observer->end_file();
-    const bool complete = merger.finish(typer);
+    const bool complete = merger.finish(*typer);
     if (const auto excess = plan::excess_of_file(document.raw().bytes_fetched()))
       warn(*excess, file.name);
-    return {complete, file.layout().keyed_table ? std::nullopt : std::optional(typer.records())};
+    return {complete, file.layout().keyed_table ? std::nullopt : std::optional(typer->records())};
   }
 
   /// Returns the number of rows. With no typer and no merger, it only counts them.
-  std::uint64_t run(read::Document& document, const File& file, Typer* typer, Merger* merger) {
+  std::uint64_t run(read::Document& document, File& file, std::optional<Typer>& typer,
+                    Merger* merger) {
     const bool looks_ahead = needs_look_ahead(file.layout().structure);
     read::Chunker chunker(document.text(), file.framing, looks_ahead, options_.chunk_size);
     read::Stitcher stitcher(file.name, file.framing, looks_ahead, document.line());
@@ -145,13 +163,16 @@ class Checker::Engine {
         .type =
             [&](Work& work) {
               stitcher.join(work.typed.batch);
-              if (typer == nullptr) return;
-              typer->run(work);
-              work.ends_mid_row = ends_mid_row(work, *typer);
+              if (typer) type_rows(work, *typer);
             },
         .check =
             [&](Work& work) {
-              if (typer == nullptr) return;
+              if (!typer) return;
+              if (file.survey.tables.empty()) {
+                survey_and_find_symptoms(work, file, typer);
+              } else {
+                find_symptoms(work);
+              }
               inspect(work);
               if (options_.rows == nullptr) return;
               work.output.clear();

@@ -1,6 +1,7 @@
 // Rows inside rows: the objects of a JSON cell, and the segments that repeat along a row. Both
 // become a batch of their own, of delimited rows, so that every check runs on them unchanged.
 #include <algorithm>
+#include <utility>
 
 #include "engine/inspect.hpp"
 #include "engine/regroup.hpp"
@@ -19,37 +20,36 @@ void append_row(TypedBatch& rows, const RowView& host, std::span<const std::stri
   rows.host_starts.push_back(start);
 }
 
-/// The column for a key. Objects mostly list their keys in the table's order, so `likely` is first.
-std::optional<ColumnId> column_for(const spec::Table& table, std::string_view key,
-                                   ColumnId likely) {
+/// The column for a key, or `kNone`. Objects mostly list their keys in the table's order, so
+/// `likely` is first.
+ColumnId column_for(const spec::Table& table, std::string_view key, ColumnId likely) {
   if (likely < table.columns.size() && table.columns[likely].heading == key) return likely;
   for (ColumnId id = 0; id < table.columns.size(); ++id) {
     if (equal_ignoring_case(table.columns[id].heading, key)) return id;
   }
-  return std::nullopt;
+  return kNone;
 }
 
 /// False also if an object has a key twice, for then readers disagree on its value.
 bool read_objects(const RowView& host, const spec::Table& table, TypedBatch& rows) {
   thread_local JsonCell cell;
   thread_local Fields fields;
-  thread_local std::vector<bool> given;
+  thread_local std::vector<std::uint8_t> given;
   const std::string_view text = host.own_field(table.host_column).text;
   if (is_blank(text)) return true;
   if (cell.read(text)) return false;
 
   const auto width = to_u32(table.columns.size());
   fields.assign(cell.objects() * width, {});
-  given.assign(fields.size(), false);
+  given.assign(fields.size(), 0);
   ColumnId likely = 0;
   for (const JsonCell::Member& member : cell.members()) {
-    const auto column = column_for(table, member.key, likely % width);
-    if (!column) continue;
-    const std::size_t at = member.object * width + *column;
-    if (given[at]) return false;
-    given[at] = true;
+    const ColumnId column = column_for(table, member.key, likely);
+    if (column == kNone) continue;
+    const std::size_t at = member.object * width + column;
+    if (std::exchange(given[at], 1) != 0) return false;
     fields[at] = member.text;
-    likely = *column + 1;
+    likely = column + 1 < width ? column + 1 : 0;
   }
   for (std::size_t object = 0; object < cell.objects(); ++object) {
     append_row(rows, host, std::span(fields).subspan(object * width, width), 0);

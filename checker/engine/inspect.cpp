@@ -96,7 +96,6 @@ void find_symptoms(Work& work) {
 void inspect(Work& work) {
   const plan::Plan& plan = work.file().plan;
   const auto tables = to_u32(plan.tables.size());
-  find_symptoms(work);
   // What a misread row seemed to hold may have made its neighbours fail too.
   if (diagnose(work)) {
     std::erase_if(work.faults, [](const Fault& fault) { return fault.kind >= Fault::Kind::rule; });

@@ -5,11 +5,12 @@
 // The stage that runs on all cores: everything that a typed batch can be asked by itself.
 namespace flatproof::engine {
 
-/// Adds the batch's faults, and leaves its keys and its shares of totals for the merge.
-void inspect(Work& work);
-
-/// The part of `inspect` that finds malformed rows and runs the rules on single rows.
+/// Finds malformed rows, and runs the rules on single rows.
 void find_symptoms(Work& work);
+
+/// After that: adds the batch's other faults, and leaves its keys and its shares of totals for the
+/// merge.
+void inspect(Work& work);
 
 /// Cuts the rows of a table out of the rows of its host.
 void read_embedded_rows(Work& work, TableId id);

@@ -43,6 +43,12 @@ ByteRange Locator::bytes_of(spec::Span span) const {
 }
 
 ByteRange Locator::bytes_of(FieldRun run) const {
+  const read::Batch& batch = outer_.typed().batch;
+  const read::Row& row = outer_.row();
+  if (run.count == 1 && run.first < row.width && batch.is_as_written(row)) {
+    const std::uint32_t* bound = &batch.bounds[row.first_bound + run.first];
+    return {bound[0] + 1 - row.begin, bound[1] - row.begin};
+  }
   const auto& fields = written().fields;
   if (run.first >= fields.size()) return {text_.size(), text_.size()};
   const std::size_t end = std::min<std::size_t>(run.first + run.count, fields.size());

@@ -34,11 +34,9 @@ void Merger::merge(Work& work) {
         std::exchange(embedded_rows_[id], embedded_rows_[id] + inner.batch.owned);
   }
 
-  const auto sorted = static_cast<std::ptrdiff_t>(work.faults.size());
   records_.merge(work);
   for (std::size_t i = 0; i < seen_.size(); ++i) find_repeats(work, i);
-  std::sort(work.faults.begin() + sorted, work.faults.end());
-  std::ranges::inplace_merge(work.faults, work.faults.begin() + sorted);
+  work.sort_faults();
 
   if (work.size() == 0) return;
   if (!work.misplaced.empty()) recorder_.hold(std::nullopt);

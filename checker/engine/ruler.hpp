@@ -85,11 +85,10 @@ class Ruler {
     int odd = 0;
     for (std::size_t i = 0; i < size(); ++i) {
       const bool resized = i == culprit(shift) || i == shift.until;
-      const std::string_view text =
-          read::unpadded(row.typed().batch.slice(row.row(), span(i, shift)),
-                         resized ? spec::Padding::both : column(i).padding);
-      fields[id(i)] = text;
       const std::string_view padded = row.typed().batch.slice(row.row(), span(i, shift));
+      const std::string_view text =
+          read::unpadded(padded, resized ? spec::Padding::both : column(i).padding);
+      fields[id(i)] = text;
       const bool too_long = resized && count_characters(text) > column(i).span.width;
       // Room that is made on the wrong side of a value is more likely the next boundary's doing.
       const bool wrong_side = resized && !text.empty() &&

@@ -12,7 +12,6 @@
 namespace flatproof::engine {
 namespace {
 
-constexpr std::size_t kSampleSize = 48U << 10U;
 constexpr std::size_t kMostRowsTried = 32;
 
 /// Fewer rows that fail alike are just so many bad rows.
@@ -99,9 +98,6 @@ void survey_table(const Work& work, TableId id, const std::vector<bool>& fails, 
 }  // namespace
 
 Survey survey(const File& file, read::Input& text) {
-  Survey found{.tables = std::vector<Survey::Table>(file.spec().tables.size()), .habits = {}};
-  found.habits.resize(file.plan.rules.size());
-
   thread_local Work work;
   read::Batch& batch = work.typed.batch;
   const std::string_view sample = text.peek(kSampleSize);
@@ -110,6 +106,14 @@ Survey survey(const File& file, read::Input& text) {
   read::frame(batch, file.framing);
   Typer(file).run(work);
   find_symptoms(work);
+  return survey(work);
+}
+
+Survey survey(Work& work) {
+  const File& file = work.file();
+  const read::Batch& batch = work.typed.batch;
+  Survey found{.tables = std::vector<Survey::Table>(file.spec().tables.size()), .habits = {}};
+  found.habits.resize(file.plan.rules.size());
   find_habits(work, found);
 
   std::vector<bool> fails(work.size());

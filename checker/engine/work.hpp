@@ -134,8 +134,11 @@ struct Work {
     }
   }
 
+  /// They come in sorted runs, which merging makes use of.
   void sort_faults() {
-    if (!std::ranges::is_sorted(faults)) std::ranges::sort(faults);
+    const auto rest = std::ranges::is_sorted_until(faults);
+    if (!std::is_sorted(rest, faults.end())) std::sort(rest, faults.end());
+    std::ranges::inplace_merge(faults, rest);
   }
 
   /// Once `faults` is sorted.

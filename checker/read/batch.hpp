@@ -84,6 +84,14 @@ struct Batch {
   /// Gives a delimited row other fields, none of which may view this batch. Views of it go stale.
   void rewrite(Row& row, std::span<const std::string_view> fields);
 
+  /// The same, where the new fields are those written, less some bytes that are listed in order.
+  void rewrite_without(Row& row, std::span<const std::uint32_t> dropped);
+
+  /// Whether a delimited row's bounds are those of its text, and not of fields given to it since.
+  [[nodiscard]] bool is_as_written(const Row& row) const {
+    return bounds[row.first_bound] + 1 == row.begin;
+  }
+
   /// Adds a delimited row that has no text as written.
   void append(std::span<const std::string_view> fields) {
     rewrite(rows.emplace_back(Row{kPadding, 0, 0, 0, 0, Damage::none, false, false}), fields);

@@ -1,7 +1,7 @@
 // Each block of 64 bytes becomes bit masks, as in simdjson. The parity of the quotes says which
 // separators are inside a field, but only while every quote opens or closes one: in `5" pipe` it
 // is wrong for the rest of the file. So the masks also prove that each quote stands next to a
-// separator or a line end, and the scan stops at the first byte where that fails.
+// separator, a line end or its double, and the scan stops at the first byte where that fails.
 #include "read/scan.hpp"
 
 #include <bit>
@@ -28,9 +28,12 @@ HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
 /// What the quotes of one block mean for the next.
 class Quotes {
  public:
-  /// Clears the marks that are inside quotes. Returns the bytes that make their row not simple.
+  explicit Quotes(bool may_double) : may_double_(may_double ? ~0ULL : 0) {}
+
+  /// Clears the marks that are inside quotes, and sets `doubles` to the second quote of each pair.
+  /// Returns the bytes that make their row not simple.
   HWY_INLINE std::uint64_t apply(std::uint64_t quotes, std::uint64_t line_ends,
-                                 std::uint64_t& marks) {
+                                 std::uint64_t& marks, std::uint64_t& doubles) {
     if ((quotes | inside_ | after_closing_) == 0) {
       after_mark_ = marks >> 63U;
       return 0;
@@ -40,13 +43,16 @@ class Quotes {
     const std::uint64_t closing = quotes & ~inside;
     const std::uint64_t field_starts = (marks << 1U) | after_mark_;
     const std::uint64_t after_closing = (closing << 1U) | after_closing_;
+    doubles = quotes & after_closing & may_double_;
     inside_ = 0 - (inside >> 63U);
     after_mark_ = marks >> 63U;
     after_closing_ = closing >> 63U;
-    return (line_ends & inside) | (quotes & inside & ~field_starts) | (after_closing & ~marks);
+    return (line_ends & inside) |
+           (((quotes & inside & ~field_starts) | (after_closing & ~marks)) & ~doubles);
   }
 
  private:
+  std::uint64_t may_double_;
   std::uint64_t inside_ = 0;
   std::uint64_t after_mark_ = 1;
   std::uint64_t after_closing_ = 0;
@@ -97,26 +103,31 @@ struct Masks {
 
 class Scanner {
  public:
-  Scanner(Batch& batch, const spec::Framing& framing)
+  Scanner(Batch& batch, const spec::Framing& framing, RawVector<std::uint32_t>& doubles)
       : batch_(batch),
+        doubles_(doubles),
         // A mark that the layout lacks is given as LF, and then masked out.
         separator_(framing.separator.empty() ? '\n' : framing.separator[0]),
         quote_(framing.quote.value_or('\n')),
         escape_(framing.escape.value_or('\n')),
         at_(kPadding + batch.framed),
         end_(kPadding + batch.text_size),
-        row_bound_(to_u32(batch.bounds.size())) {
+        row_bound_(to_u32(batch.bounds.size())),
+        quotes_(!framing.escape) {
     batch_.bounds.push_back(to_u32(at_ - 1));
   }
 
   template <bool Delimited, bool Quoted>
   void run() {
+    const std::size_t first_row = batch_.rows.size();
+    doubles_.clear();
     for (bool simple = true; simple && at_ < end_;) {
       const std::uint32_t start = to_u32(at_);
       simple = find_marks<Delimited, Quoted>();
       list_marks<Delimited>(start);
       add_rows<Delimited>();
     }
+    drop_doubles(std::span(batch_.rows).subspan(first_row));
   }
 
  private:
@@ -138,15 +149,35 @@ class Scanner {
       std::uint64_t marks = line_ends;
       if constexpr (Delimited) marks |= mask_of(text + at, separator);
       if constexpr (Quoted) {
-        odd = quotes.apply(mask_of(text + at, quote) & ~feeds, line_ends, marks) |
+        std::uint64_t doubles = 0;
+        odd = quotes.apply(mask_of(text + at, quote) & ~feeds, line_ends, marks, doubles) |
               (mask_of(text + at, escape) & ~feeds);
         marks &= (odd - 1) & ~odd;
+        if (doubles != 0) [[unlikely]] {
+          list_doubles(doubles, to_u32(at));
+        }
       }
       *next++ = {marks, line_ends & marks};
     }
     at_ = at;
     quotes_ = quotes;
     return odd == 0;
+  }
+
+  HWY_INLINE void list_doubles(std::uint64_t doubles, std::uint32_t at) {
+    const std::size_t count = doubles_.size();
+    doubles_.resize(count + 2 * kBlock);
+    doubles_.resize(count + list_bits<12>(doubles, at, &doubles_[count]));
+  }
+
+  void drop_doubles(std::span<Row> rows) {
+    std::span<const std::uint32_t> left = doubles_;
+    for (auto row = rows.begin(); row != rows.end() && !left.empty(); ++row) {
+      std::size_t count = 0;
+      while (count < left.size() && left[count] < row->begin + row->size) ++count;
+      if (count > 0) batch_.rewrite_without(*row, left.first(count));
+      left = left.subspan(count);
+    }
   }
 
   /// A pass of its own: in one with the masks, each store waits for the parity of the quotes.
@@ -196,6 +227,7 @@ class Scanner {
   }
 
   Batch& batch_;
+  RawVector<std::uint32_t>& doubles_;  // where each doubled quote's second half is
   char separator_;
   char quote_;
   char escape_;
@@ -209,7 +241,8 @@ class Scanner {
 };
 
 void scan(Batch& batch, const spec::Framing& framing) {
-  Scanner scanner(batch, framing);
+  thread_local RawVector<std::uint32_t> doubles;
+  Scanner scanner(batch, framing, doubles);
   if (framing.separator.empty()) {
     scanner.run<false, false>();
   } else if (framing.quote || framing.escape) {

@@ -12,7 +12,7 @@ namespace flatproof::read {
 
 /// Appends the simple rows from `batch.framed` on, 64 bytes at a time, and moves `framed` and
 /// `lines` past them. It stops at the end of the text or at the first row that is not simple: one
-/// with an escape, a doubled or stray quote, or a line end inside quotes.
+/// with an escape, a stray quote, or a line end inside quotes.
 void scan_rows(Batch& batch, const spec::Framing& framing);
 
 }  // namespace flatproof::read

@@ -38,7 +38,8 @@ TEST_CASE("the fast reader agrees with the plain one, on every SIMD target and a
   const std::vector<std::string> wild{"a",  "a,",   ",", "\"", "\"\"", "\\", "\r",
                                       "\n", "\r\n", " ", "#",  "#,",   "é",  "\xFF"};
   const std::vector<std::string> tame{
-      "abc,", "\"a,b\",", "1234567890123,", "\"\",", ",", "x\n", "\"q\"\r\n", "é,", "\"a\nb\"\n"};
+      "abc,",      "\"a,b\",", "1234567890123,", "\"\",",          ",", "x\n",
+      "\"q\"\r\n", "é,",       "\"a\nb\"\n",     R"("a"",""""b",)"};
   on_every_simd_target([&] {
     holds(1200, [&] {
       const Framing& framing = all[*between(0, static_cast<int>(all.size()) - 1)];
@@ -69,7 +70,7 @@ TEST_CASE("they agree on every short string of the characters that matter, acros
 TEST_CASE("they agree on rows longer than the scanner's stretch") {
   std::string text;
   for (int row = 0; row < 4; ++row) {
-    for (int field = 0; field < 9000; ++field) text += field % 7 == 0 ? "\"a,b\"," : "x,";
+    for (int field = 0; field < 9000; ++field) text += field % 7 == 0 ? R"("a,""b",)" : "x,";
     text += "\r\n";
   }
   on_every_simd_target(
