@@ -45,7 +45,6 @@ class SplitFiles {
     std::vector<engine::Input> load;
     for (std::size_t i = 0; i < files_.size(); i += 2) {
       const std::string path = files_[i]->draft();
-      if (path.empty()) return;
       load.push_back({path, read::open_file(path)});
     }
     Objection objection(Severity::error, [](const Finding& finding) {
@@ -59,11 +58,14 @@ class SplitFiles {
 
   compose::ByteSink open(const std::string& path, Job& reads, const spec::Spec& spec) {
     reads.output = path == "-" ? "/dev/stdout" : path;
-    reports::Output& file = *files_.emplace_back(open_output(reads, spec.files));
+    std::unique_ptr<reports::Output> opened = open_output(reads, spec.files);
+    if (opened->draft().empty()) opened = open_spool(*pipes_.emplace_back(std::move(opened)));
+    reports::Output& file = *files_.emplace_back(std::move(opened));
     reads.files.push_back(path);
     return [&file](std::string_view bytes) { file.write(bytes); };
   }
 
+  std::vector<std::unique_ptr<reports::Output>> pipes_;  // that some of the files go to at the end
   std::vector<std::unique_ptr<reports::Output>> files_;
   std::vector<compose::Destinations> destinations_;
 };

@@ -7,11 +7,7 @@
 namespace flatproof::cli {
 namespace {
 
-std::string all_codes() {
-  Names names;
-  for (const Code* code : checks::all_codes()) names.emplace_back(code->name);
-  return fmt::to_string(fmt::join(names, " "));
-}
+std::string all_codes() { return fmt::to_string(fmt::join(checks::code_names(), " ")); }
 
 /// The words that a value can be. Where none fits, Bash offers the names of files.
 std::string words_for(const std::string& value) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "cli/files.hpp"
 #include "cli/job.hpp"
@@ -24,18 +25,15 @@ engine::Verdicts find_skipped(const Job& job, const plan::Plan& plan, const Cons
   return run_engine(job, plan, ignored, {}, console).verdicts;
 }
 
-/// What is secret on one side is secret in the findings about the other.
-void share_secrets(const spec::Spec& from, spec::Spec& to) {
-  for (spec::Table& table : to.tables) {
-    const auto share = [&](spec::Column& column) {
-      for (const spec::Table& other : from.tables) {
-        const auto namesake = other.find_column(column.name);
-        column.sensitive |= namesake && other.column(*namesake).sensitive;
-      }
-      to.layouts[0].has_sensitive |= column.sensitive;
-    };
-    std::ranges::for_each(table.columns, share);
-    std::ranges::for_each(table.derived, share);
+/// What is secret on one side is secret on the other, and so is all that is derived from it there.
+std::pair<spec::Spec, spec::Spec> load_sharing_secrets(const std::string& from,
+                                                       const std::string& to) {
+  for (spec::Loading loading;;) {
+    std::pair both(engine::load(from, loading), engine::load(to, loading));
+    Names secrets;
+    std::ranges::merge(secrets_of(both.first), secrets_of(both.second),
+                       std::back_inserter(secrets));
+    if (std::exchange(loading.secrets, secrets) == secrets) return both;
   }
 }
 
@@ -152,16 +150,14 @@ Exit convert(const Job& job, const ConvertOptions& options, const Console& conso
       !is_text && !spec::is_builtin(options.to) && !std::filesystem::exists(options.to, missing))
     throw Error(
         fmt::format("--to takes jsonl, csv or a layout, and there is no file {}", options.to));
-  spec::Spec source = engine::load(job.spec);
-  if (is_text) return Conversion(std::move(source), job, options, console).to_text(form == "csv");
+  if (is_text)
+    return Conversion(engine::load(job.spec), job, options, console).to_text(form == "csv");
 
-  spec::Spec target = engine::load(options.to);
+  auto [source, target] = load_sharing_secrets(job.spec, options.to);
   if (source.layouts.size() > 1 || target.layouts.size() > 1)
     throw Error(
         "convert --to LAYOUT writes one file from one, but a spec here has files of child rows");
   target.reader.reset();
-  share_secrets(source, target);
-  share_secrets(target, source);
   return Conversion(std::move(source), job, options, console)
       .to_layout(plan::Plan(std::move(target)));
 }

@@ -39,8 +39,7 @@ Exit explain(const std::string& code, const Console& console) {
 
   const auto found = std::ranges::find(codes, to_upper(code), &Code::name);
   if (found == codes.end()) {
-    Names names;
-    for (const Code* each : codes) names.emplace_back(each->name);
+    const Names names = checks::code_names();
     throw Error(fmt::format("unknown code `{}`", code), nearest(code, names).empty()
                                                             ? "`flatproof explain` lists them all"
                                                             : suggestion(code, names));

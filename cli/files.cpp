@@ -58,21 +58,27 @@ class File : public Descriptor {
   ~File() override { close(descriptor()); }
   File(const File&) = delete;
   File& operator=(const File&) = delete;
+};
 
- protected:
-  /// It leads to the file even if that has no name.
-  [[nodiscard]] std::string own_path() const {
+/// A file that can be read back before it is committed.
+class DraftFile : public File {
+ public:
+  using File::File;
+
+  /// The path leads to the file even if that has no name.
+  std::string draft() final {
+    Descriptor::commit();
     return fmt::format("/proc/self/fd/{}", descriptor());
   }
 };
 
 /// Takes its target's place at `commit`. Until then it has no name, so that not even a kill leaves
 /// it behind; or, where the file system cannot do that, a hidden one.
-class Replacement : public File {
+class Replacement : public DraftFile {
  public:
   Replacement(int descriptor, std::string name, std::string temporary, bool has_name,
               std::string target)
-      : File(descriptor, std::move(name)),
+      : DraftFile(descriptor, std::move(name)),
         temporary_(std::move(temporary)),
         has_name_(has_name),
         target_(std::move(target)) {}
@@ -83,17 +89,12 @@ class Replacement : public File {
   Replacement& operator=(const Replacement&) = delete;
 
   void commit() override {
-    Descriptor::commit();
+    const std::string path = draft();
     if (!has_name_ &&
-        linkat(AT_FDCWD, own_path().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        linkat(AT_FDCWD, path.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
       fail(name());
     has_name_ = std::rename(temporary_.c_str(), target_.c_str()) != 0;
     if (has_name_) fail(name());
-  }
-
-  std::string draft() override {
-    Descriptor::commit();
-    return own_path();
   }
 
  private:
@@ -102,20 +103,15 @@ class Replacement : public File {
   std::string target_;
 };
 
-class Spool : public File {
+class Spool : public DraftFile {
  public:
   Spool(int descriptor, reports::Output& destination)
-      : File(descriptor, "a temporary file"), destination_(destination) {}
+      : DraftFile(descriptor, "a temporary file"), destination_(destination) {}
 
   void commit() override {
-    for_each_piece(*read::open_file(Spool::draft()),
+    for_each_piece(*read::open_file(draft()),
                    [&](std::string_view piece) { destination_.write(piece); });
     destination_.commit();
-  }
-
-  std::string draft() override {
-    Descriptor::commit();
-    return own_path();
   }
 
  private:
@@ -179,6 +175,13 @@ std::unique_ptr<reports::Output> open_output(const Job& job, const Names& inputs
     return std::make_unique<File>(descriptor, job.output);
   }
   refuse_overwriting_input(job, inputs);
+  // As with `/dev/stdout` under `>>`: replacing that file would lose all else that is written to
+  // it.
+  for (const int own : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (struct stat held{}; exists && fstat(own, &held) == 0 && held.st_dev == existing.st_dev &&
+                            held.st_ino == existing.st_ino)
+      return open_descriptor(own, job.output);
+  }
 
   // Through a link, so that the link stays; and no more readable than the file that it replaces.
   const fs::path target = exists ? fs::canonical(job.output) : fs::path(job.output);

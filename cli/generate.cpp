@@ -42,16 +42,9 @@ Error unsound_output(const Finding& finding) {
           finding.wording.message.text(Reveal::values)};
 }
 
-const Code& code_named(const std::string& name) {
-  const auto codes = checks::all_codes();
-  Names names;
-  for (const Code* code : codes) names.emplace_back(code->name);
-  return *codes[spec::Node::of_text(name).index_in(names, "code")];
-}
-
 Names with_fault(generate::Workshop& workshop, const GenerateOptions& options, Random& random,
                  const Console& console) {
-  const Code& code = code_named(options.fault);
+  const Code& code = checks::code_named(options.fault);
   std::optional<generate::Planted> planted = plant(workshop, options.rows, code, random);
   if (!planted) {
     throw Error(fmt::format("found no way to plant just one {} in {}", code.name,

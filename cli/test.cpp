@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -8,15 +9,29 @@
 #include "fuzz/suite.hpp"
 
 namespace flatproof::cli {
+namespace {
+
+Names files_of(const std::vector<fuzz::Case>& cases) {
+  Names files;
+  std::set<std::string> specs;
+  for (const fuzz::Case& fixture : cases) {
+    files.append_range(std::array{fixture.place.file, fixture.spec});
+    files.append_range(fixture.input_paths);
+    specs.insert(fixture.spec);
+  }
+  std::vector<Error> left_to_the_cases;
+  for (const std::string& path : specs)
+    spec::Mistakes(left_to_the_cases).attempt([&] { files.append_range(spec::load(path).files); });
+  return files;
+}
+
+}  // namespace
 
 Exit test(const Job& job, const TestOptions& options, const Console& console) {
   const std::string usual = std::filesystem::is_directory("fixtures") ? "fixtures" : ".";
   const std::vector<fuzz::Case> cases =
       fuzz::find_cases(options.folder.empty() ? usual : options.folder);
-  Names inputs;
-  for (const fuzz::Case& fixture : cases)
-    inputs.insert(inputs.end(), {fixture.place.file, fixture.spec});
-  Reporting report(job, inputs, console);
+  Reporting report(job, job.output.empty() ? Names() : files_of(cases), console);
 
   const bool mutates = options.mutates || options.least_score;
   analyze::Remarks remarks;

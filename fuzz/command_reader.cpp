@@ -37,7 +37,7 @@ Row parse_row(const spec::Spec& spec, std::string_view line, std::size_t number)
           .fields = Names(spec.table(*table).columns.size(), std::string(kMissing))};
   for (const auto& entry : json["values"].items()) {
     const auto column = spec.table(*table).find_column(entry.key());
-    if (!column || entry.value().is_structured()) continue;
+    if (!column || spec::is_derived(*column) || entry.value().is_structured()) continue;
     row.fields[*column] = entry.value().is_string()
                               ? entry.value().get<std::string>()
                               : (entry.value().is_null() ? "" : entry.value().dump());

@@ -48,8 +48,8 @@ Expectation read_expectation(const Node& node) {
   node.allow_only({"code", "severity", "line", "column"});
   Expectation expected{to_upper(node.get("code").name())};
   if (const Node* severity = node.find("severity"))
-    expected.severity =
-        severity->choice<Severity>({{"error", Severity::error}, {"warning", Severity::warning}});
+    expected.severity = severity->choice<Severity>(
+        {{"error", Severity::error}, {"warning", Severity::warning}, {"note", Severity::note}});
   if (const Node* line = node.find("line")) expected.line = line->integer(1, ~0U);
   if (const Node* column = node.find("column")) expected.column = column->text();
   return expected;
@@ -57,7 +57,9 @@ Expectation read_expectation(const Node& node) {
 
 std::string spelled(const Expectation& each) {
   return fmt::format("{{ code = {}{}{}{} }}", in_quotes(each.code),
-                     each.severity == Severity::error ? "" : ", severity = \"warning\"",
+                     each.severity == Severity::error
+                         ? ""
+                         : fmt::format(", severity = \"{}\"", name_of(each.severity)),
                      each.line == 0 ? "" : fmt::format(", line = {}", each.line),
                      each.column.empty() ? "" : ", column = " + in_quotes(each.column));
 }
@@ -126,8 +128,10 @@ std::optional<Case> read_case(const std::string& path) {
   fixture.inputs_are_text = top.find("input") != nullptr;
   if (fixture.inputs_are_text == (top.find("file") != nullptr))
     top.get("spec").fail("a case needs either `input` or `file`");
-  for (const Node& input : top.get(fixture.inputs_are_text ? "input" : "file").one_or_list())
+  for (const Node& input : top.get(fixture.inputs_are_text ? "input" : "file").one_or_list()) {
     fixture.inputs.push_back(fixture.inputs_are_text ? input.text() : read_bytes(input));
+    if (!fixture.inputs_are_text) fixture.input_paths.push_back(input.path());
+  }
   for (const Node& node : top.list_at("expect")) fixture.expected.push_back(read_expectation(node));
   for (const Node& node : top.list_at("fields")) {
     node.allow_only({"line", "column", "text"});
@@ -158,9 +162,11 @@ Observed observe(const plan::Plan& plan, const Case& fixture) {
 
 Names differences(const Case& fixture, const Observed& observed) {
   const auto described = [](const Expectation& each) {
-    return fmt::format("{}{}{}{}", each.severity == Severity::error ? "" : "the warning ",
-                       each.code, each.line > 0 ? fmt::format(" on line {}", each.line) : "",
-                       each.column.empty() ? "" : " in " + each.column);
+    return fmt::format(
+        "{}{}{}{}",
+        each.severity == Severity::error ? "" : fmt::format("the {} ", name_of(each.severity)),
+        each.code, each.line > 0 ? fmt::format(" on line {}", each.line) : "",
+        each.column.empty() ? "" : " in " + each.column);
   };
   Names found;
   std::vector<Expectation> unclaimed = observed.findings;

@@ -35,6 +35,7 @@ struct Case {
   bool inputs_are_text = false;  // to be put in the layouts' encodings
   std::vector<Expectation> expected{};
   std::vector<FieldText> fields{};
+  Names input_paths{};  // of those that are not inline
 };
 
 /// Nothing if the file is TOML but no case. Throws `Error` for a mistake in one.

@@ -30,22 +30,36 @@ Node plus(Node number, int step) {
 
 /// Each `<` and `>` lets the bound itself through, and each inclusive bound moves out by one.
 void add_looser_bounds(const Node& source, std::vector<Weakening>& all) {
-  const auto replace = [&](const spec::Token& token, const std::string& text) {
+  const auto replace = [&](std::size_t start, std::size_t end, const std::string& text) {
     Node changed = source;
-    changed.scalar.replace(token.offset, token.text.size(), text);
+    changed.scalar.replace(start, end - start, text);
     all.push_back(with_parameter(fmt::format("becomes `{}`", changed.scalar), changed));
   };
-  for (spec::Tokens tokens(source); tokens.peek().kind != spec::Token::Kind::end; tokens.next()) {
-    if (tokens.at("<") || tokens.at(">")) replace(tokens.peek(), tokens.peek().text + "=");
-    const spec::Token& bound = tokens.peek(1);
-    if (!tokens.at("<=") && !tokens.at(">=")) continue;
-    const int outwards = tokens.at("<=") ? 1 : -1;
-    if (bound.kind == spec::Token::Kind::number)
-      replace(bound, to_string(parse_number(bound.text) + Decimal::of(outwards)));
-    if (const auto day = DateFormat().parse(bound.text);
-        day && bound.kind == spec::Token::Kind::text)
-      replace({bound.kind, bound.text, bound.offset + 1},
-              DateFormat().spell(*day + outwards * kSecondsPerDay));
+  spec::Tokens tokens(source);
+  const auto move_bound = [&](std::size_t ahead, int step) {
+    const bool is_negative = tokens.at("-", ahead);
+    const spec::Token& bound = tokens.peek(ahead + (is_negative ? 1 : 0));
+    if (bound.kind == spec::Token::Kind::number) {
+      const std::size_t start = tokens.peek(ahead).offset;
+      const Decimal size = parse_number(bound.text);
+      replace(start, bound.offset + bound.text.size(),
+              to_string((is_negative ? -size : size) + Decimal::of(step)));
+    } else if (const auto day = DateFormat().parse(bound.text);
+               day && bound.kind == spec::Token::Kind::text) {
+      replace(bound.offset + 1, bound.offset + 1 + bound.text.size(),
+              DateFormat().spell(*day + step * kSecondsPerDay));
+    }
+  };
+  const auto outwards_at = [&](std::size_t ahead) {
+    return static_cast<int>(tokens.at("<=", ahead)) - static_cast<int>(tokens.at(">=", ahead));
+  };
+  for (bool starts_clause = true; tokens.peek().kind != spec::Token::Kind::end; tokens.next()) {
+    const spec::Token& token = tokens.peek();
+    if (tokens.at("<") || tokens.at(">")) replace(token.offset, token.offset + 1, token.text + "=");
+    if (const int step = outwards_at(0); step != 0) move_bound(1, step);
+    if (const int step = outwards_at(tokens.at("-") ? 2 : 1); step != 0 && starts_clause)
+      move_bound(0, -step);
+    starts_clause = tokens.at("and") || tokens.at("or") || tokens.at("(") || tokens.at(",");
   }
 }
 

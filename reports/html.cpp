@@ -175,16 +175,15 @@ class HtmlReport : public GroupedReport {
   }
 
   void write_finding(const Finding& finding) {
-    const bool is_in_spec = finding.file == finding.spec.file && finding.line == finding.spec.line;
     std::string where = place_of(finding);
     if (finding.record) where += ", record " + record_of(finding);
-    if (!is_in_spec && !finding.spec.file.empty())
+    if (!finding.is_in_spec() && !finding.spec.file.empty())
       where += fmt::format(", by {}:{}", finding.spec.file, finding.spec.line);
     output_.write(fmt::format("<article><p>{}</p><p class=\"quiet\">{}</p>\n",
                               in_html(finding.wording.message.text(Reveal::values)),
                               in_html(where)));
     if (finding.excerpt) output_.write(ruler_of(*finding.excerpt));
-    if (is_in_spec)
+    if (finding.is_in_spec())
       output_.write(note_of("Spec", std::string(spec_lines_.at(finding.spec)), "pre"));
     output_.write(note_of("Help", finding.wording.help.text(Reveal::values)));
     output_.write(

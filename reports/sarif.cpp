@@ -45,8 +45,7 @@ std::uint64_t stable_hash(std::string_view text) {
 }
 
 std::string rule_of(std::string_view name) {
-  const auto codes = checks::all_codes();
-  const Code& code = **std::ranges::find(codes, name, &Code::name);
+  const Code& code = checks::code_named(name);
   return fmt::format(
       R"({{"id": "{0}", "shortDescription": {{"text": {1}}}, "fullDescription": {{"text": {2}}}, "help": {{"text": {2}}}}})",
       name, in_quotes(code.summary), in_quotes(code.explanation));

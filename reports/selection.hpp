@@ -11,6 +11,7 @@ class Selection {
   Selection(const spec::Spec& spec, const Names& tables, Names columns);
 
   [[nodiscard]] const std::vector<spec::TableId>& tables() const { return tables_; }
+  [[nodiscard]] const Names& columns() const { return columns_; }
   /// A table brings its variants with it.
   [[nodiscard]] bool has(const spec::Spec& spec, spec::TableId table) const;
   /// In the order in which they were named.

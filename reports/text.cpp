@@ -22,10 +22,6 @@ std::string about(const Finding& finding) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-bool is_in_spec(const Finding& finding) {
-  return finding.file == finding.spec.file && finding.line == finding.spec.line;
-}
-
 Ink ink_of(Severity severity) {
   if (severity == Severity::note) return Ink::blue;
   return severity == Severity::error ? Ink::red : Ink::yellow;
@@ -68,7 +64,7 @@ class TextReport : public GroupedReport {
         diagnostic.excerpt(finding.line, excerpt->before.text(Reveal::values),
                            excerpt->marked.text(Reveal::values),
                            excerpt->after.text(Reveal::values), label);
-      } else if (is_in_spec(finding)) {
+      } else if (finding.is_in_spec()) {
         diagnostic.spec_excerpt(finding.spec, spec_lines_);
       } else {
         diagnostic.note("here", label);
@@ -79,7 +75,7 @@ class TextReport : public GroupedReport {
       diagnostic.note("also", others(std::span(group).subspan(full.size()), count - full.size(),
                                      full.back().file));
     if (first.example) diagnostic.block("example", first.example->text(Reveal::values));
-    if (!first.spec.file.empty() && !is_in_spec(first))
+    if (!first.spec.file.empty() && !first.is_in_spec())
       diagnostic.note("spec", fmt::format("{}:{}", first.spec.file, first.spec.line));
     if (one_help) diagnostic.note("help", help);
     diagnostic.block("write", first.fix);

@@ -31,7 +31,26 @@ struct ColumnChange {
   const plan::Rule* new_rule = nullptr;  // the first that the old spec lacks
 };
 
-Witness witness_of(const Side& side, const Demand& demand, const Counterexample& found) {
+/// Witnesses are made up, but for those that come out of either side's extracts.
+bool may_be_real_secret(const std::string& name, std::initializer_list<const Side*> sides) {
+  bool is_sensitive = false;
+  bool is_looked_up = false;
+  for (const Side* side : sides) {
+    const auto id = side->logic.table().find_column(name);
+    if (!id || spec::is_derived(*id)) continue;
+    is_sensitive |= side->logic.table().column(*id).sensitive;
+    is_looked_up |=
+        !side->plan.spec.extracts.empty() &&
+        std::ranges::any_of(side->logic.by_column[*id], [](auto* each) {
+          return each->rule->code->name.starts_with("LOOKUP") || !each->rule->rests_on.empty();
+        });
+  }
+  return is_sensitive && is_looked_up;
+}
+
+/// The row is one of `side`, which accepts it.
+Witness witness_of(const Side& side, const Side& other, const Demand& demand,
+                   const Counterexample& found) {
   Witness witness;
   const auto& columns = side.logic.table().columns;
   const auto is_subject = [&](spec::ColumnId id) {
@@ -40,12 +59,7 @@ Witness witness_of(const Side& side, const Demand& demand, const Counterexample&
   const auto subject = std::ranges::find_if(found.columns, is_subject);
   witness.is_of_column = subject != found.columns.end();
   for (const spec::ColumnId id : found.columns) {
-    // Witnesses are made up, but for those that come out of an extract.
-    const bool is_secret =
-        columns[id].sensitive && !side.plan.spec.extracts.empty() &&
-        std::ranges::any_of(side.logic.by_column[id], [](auto* each) {
-          return each->rule->code->name.starts_with("LOOKUP") || !each->rule->rests_on.empty();
-        });
+    const bool is_secret = may_be_real_secret(columns[id].name, {&side, &other});
     const std::string text = Datum(found.row.fields[id], is_secret).text(Reveal::values);
     if (id == (witness.is_of_column ? *subject : found.columns[0])) witness.value = text;
     if (!witness.is_of_column || id != *subject)
@@ -129,7 +143,7 @@ class TableDiff {
       if (found.status <= direction.status) continue;
       direction = {found.status, &demand, level};
       if (found.status == Status::confirmed)
-        direction.witness = witness_of(accepting, demand, found);
+        direction.witness = witness_of(accepting, rejecting, demand, found);
     }
   }
 

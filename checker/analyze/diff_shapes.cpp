@@ -174,7 +174,7 @@ class ShapeDiff {
   static bool is_inherited(const spec::Spec& spec, const spec::Table& table, ColumnId column) {
     const auto& inherited = spec.table(table.base).columns;
     return table.is_variant && column < inherited.size() &&
-           inherited[column].place.line == table.columns[column].place.line;
+           inherited[column].place == table.columns[column].place;
   }
 
   /// A type that is added or dropped is left to the rules; one that gives other values is not.

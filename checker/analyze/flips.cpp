@@ -19,14 +19,18 @@ class Outcome : public engine::Observer, public FindingSink {
 
   /// A record that it does not know at all is not loaded either.
   [[nodiscard]] bool is_ready(std::uint64_t line) const {
-    const auto found = std::ranges::lower_bound(lines, line);
-    return found != lines.end() && *found == line && verdicts_.is_ready(found - lines.begin());
+    const auto record = record_at(line);
+    return record && verdicts_.is_ready(*record);
   }
 
+  /// The record's own finding; or else one among its lines; or one that holds the whole file.
   [[nodiscard]] const Finding* reason(std::uint64_t line) const {
-    auto found = errors_.lower_bound(line);
+    const auto record = record_at(line);
+    if (record && by_record_.contains(*record)) return &by_record_.at(*record);
+    const auto found = errors_.lower_bound(line);
     const auto next = std::ranges::upper_bound(lines, line);
-    if (found != errors_.end() && (next == lines.end() || found->first < *next))
+    if (found != errors_.end() && (next == lines.end() || found->first < *next) &&
+        (!record || !found->second.record_number))
       return &found->second;
     return verdicts_.all_wait && !errors_.empty() ? &errors_.rbegin()->second : nullptr;
   }
@@ -38,12 +42,24 @@ class Outcome : public engine::Observer, public FindingSink {
   }
 
   bool add(const Finding& finding) override {
-    if (finding.severity != Severity::warning) errors_.try_emplace(finding.line, finding);
-    return errors_.size() < kMostListed;
+    if (finding.severity == Severity::error) errors_.try_emplace(finding.line, finding);
+    // A note says why a record is skipped, unless it has an error too.
+    if (finding.severity != Severity::warning && finding.record_number) {
+      Finding& known = by_record_.try_emplace(*finding.record_number, finding).first->second;
+      if (finding.severity > known.severity) known = finding;
+    }
+    return (finding.severity == Severity::error ? errors_.size() : by_record_.size()) < kMostListed;
   }
 
  private:
+  [[nodiscard]] std::optional<std::uint64_t> record_at(std::uint64_t line) const {
+    const auto found = std::ranges::lower_bound(lines, line);
+    if (found == lines.end() || *found != line) return std::nullopt;
+    return found - lines.begin();
+  }
+
   std::map<std::uint64_t, Finding> errors_;  // by line
+  std::map<std::uint64_t, Finding> by_record_;
   engine::Verdicts verdicts_;
 };
 
@@ -54,6 +70,8 @@ void find_flips(const plan::Plan& before, std::span<engine::Input> old_load,
                 Flips& flips) {
   const Outcome old(before, old_load);
   const Outcome now(after, new_load);
+  // Each masks only its own secrets.
+  const bool hides_values = secrets_of(before.spec) != secrets_of(after.spec);
   for (const auto& [ready, waiting] : {std::pair(&old, &now), {&now, &old}}) {
     const bool now_waits = waiting == &now;
     for (const std::uint64_t line : ready->lines) {
@@ -70,8 +88,9 @@ void find_flips(const plan::Plan& before, std::span<engine::Input> old_load,
       flip.wording.message = now_waits ? Message("this record was ready, and now waits")
                                        : Message("this record waited, and is now ready");
       if (reason != nullptr) {
-        flip.wording.help = reason->wording.message;
-        flip.record = reason->record;
+        const Message& why = reason->wording.message;
+        flip.wording.help = hides_values ? Message("{}", why.text(Reveal::shapes)) : why;
+        if (!hides_values) flip.record = reason->record;
         flip.table = reason->table;
         flip.column = reason->column;
       }

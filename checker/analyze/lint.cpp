@@ -21,15 +21,15 @@ const Code& code_of(const Error& mistake) {
 }
 
 void lint_allowances(const std::string& path, Remarks& remarks, const spec::Mistakes& mistakes) {
-  Names names;
-  for (const Code* code : checks::all_codes()) names.emplace_back(code->name);
+  const Names names = checks::code_names();
   for (const spec::Allowance& allowance : remarks.unused()) {
     mistakes.attempt([&] {
       const std::string& code = names[allowance.code.index_in(names, "code")];
       // Other commands give these, and another spec may need what a shared layout allows.
-      const bool is_of_lint = code != codes::kSilentDamage.name &&
-                              code != codes::kSurvivingMutant.name &&
-                              code != codes::kUntrippedRule.name;
+      constexpr std::array kOfOthers{&codes::kSilentDamage, &codes::kSurvivingMutant,
+                                     &codes::kUntrippedRule, &codes::kTruncated,
+                                     &codes::kRoundTrip};
+      const bool is_of_lint = !std::ranges::contains(kOfOthers, code, &Code::name);
       if (is_of_lint && allowance.place.file == path)
         remarks.add({codes::kUnusedAllow, Severity::warning, allowance.place,
                      "nothing here gives " + code, "take this [[allow]] out"});

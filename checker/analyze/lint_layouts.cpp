@@ -61,7 +61,7 @@ std::vector<Stretch> stretches_of(const spec::Spec& spec, const spec::Table& tab
 bool is_padded_to_another(const spec::Spec& spec, const spec::Table& table) {
   return std::ranges::any_of(spec.tables, [&](const spec::Table& other) {
     return &other != &table && other.origin == spec::Origin::file &&
-           other.row_length_place.line == table.row_length_place.line &&
+           other.row_length_place == table.row_length_place &&
            std::ranges::any_of(stretches_of(spec, other),
                                [&](auto& each) { return each.span.end() == table.row_length; });
   });
@@ -248,7 +248,8 @@ void lint_total(Linting& linting, const plan::Rule& rule, const spec::Expression
   if (const auto witness = solve(linting.claims, wanted).witness(text)) {
     add(fmt::format("`{}` holds at most {}, but one `{}` can be {}", column.name,
                     to_string(capacity), amount.name,
-                    to_string(parse_number(*witness, amount.number))),
+                    // It may have come out of an extract.
+                    amount.sensitive ? "more" : to_string(parse_number(*witness, amount.number))),
         fmt::format("widen it, or limit `{}` by an ASSERT", amount.name));
   }
 }

@@ -170,11 +170,9 @@ class ReaderLint {
           examples_.meaning(id).matches(order[0], pattern::quoted(step.operands[1].name) + ".*"));
       if (!row) return false;
       line = examples_.workshop.writers[0].line(*row);
-      const orchestrate::Result passes =
-          orchestrate::run(filter, {reader_.format, reader_.framing, reader_.format.columns, line});
       const bool is_comment =
           !layout_.framing.comment.empty() && line.starts_with(layout_.framing.comment);
-      return passes.has_value() && !passes.is_true() && !is_comment;
+      return reader_.filters_out(line) && !is_comment;
     };
     if (find_step(filter, drops_data) == nullptr) return;
     add(codes::kReaderMismatch, Severity::error, filter.place,
@@ -190,7 +188,8 @@ class ReaderLint {
     const orchestrate::Access access = slice != nullptr ? access_of(*slice) : orchestrate::Access();
     const spec::TableId id = layout_.structure.states.back().table;
     if (access.way != orchestrate::Access::Way::slice ||
-        layout_.framing.format != spec::Format::fixed)
+        layout_.framing.format != spec::Format::fixed ||
+        layout_.structure.states.back().role != spec::Structure::Role::control)
       return false;
     const auto& columns = spec_.table(id).columns;
     const auto distance = [&](const spec::Column& column) {

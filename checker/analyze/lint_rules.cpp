@@ -7,6 +7,7 @@
 #include "analyze/lint.hpp"
 #include "checks/spec_codes.hpp"
 #include "logic/conditions.hpp"
+#include "spec/tokens.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::analyze {
@@ -44,17 +45,25 @@ class Idle {
       votes_;
 };
 
+/// By its source, since a check may add such a test of its own.
+bool tests_for_blanks(const spec::Node& source) {
+  for (spec::Tokens tokens(source); tokens.peek().kind != spec::Token::Kind::end; tokens.next()) {
+    if ((tokens.at("blank") || tokens.at("filled")) && tokens.at("(", 1)) return true;
+  }
+  return false;
+}
+
 /// Such a rule forbids every filled value on purpose.
 bool demands_blank(const plan::Rule& rule) {
   bool does = false;
   if (rule.condition != nullptr &&
       (!rule.source->expected || rule.source->expected->op == spec::Expression::Op::literal)) {
-    const bool is_assert = !rule.source->expected;
+    const bool is_assert = rule.code->name == "ASSERT";
     for_each_node(*rule.condition, [&](const spec::Expression& node) {
       does |= node.op == spec::Expression::Op::literal && node.type == spec::Type::text &&
               node.text.empty();
     });
-    does |= is_assert && rule.source->parameter->scalar.contains("blank");
+    does |= is_assert && tests_for_blanks(*rule.source->parameter);
   }
   return does;
 }
@@ -113,19 +122,24 @@ class RuleLint {
     return smallest_clash(claims_, claims_.all({goal, form}), others);
   }
 
-  /// The rules by name, and the layout too if they need it to rule `goal` out.
-  std::string culprits(Claim goal, const Demands& clash, const std::string& file,
-                       std::span<const ColumnId> columns) {
+  struct Culprits {
+    std::string names;
+    bool has_width = false;
+  };
+
+  /// The rules, and the layout too if they need it to rule `goal` out.
+  Culprits culprits(Claim goal, const Demands& clash, const std::string& file,
+                    std::span<const ColumnId> columns) {
     Names names;
     for (const Demand* demand : clash) names.push_back(mention(*demand->rule, file));
     const Claim rules = claims_.all({goal, claims_.all(claims_of(clash))});
-    if (is_impossible(claims_, {rules})) return listed(names, "and");
+    if (is_impossible(claims_, {rules})) return {listed(names, "and")};
     const std::uint32_t width = columns.empty() ? 0 : logic_.table().column(columns[0]).span.width;
     const bool is_by_width =
         width > 0 && is_impossible(claims_, {rules, logic_.row.can_be_written(columns[0])});
     names.push_back(is_by_width ? fmt::format("the column's {}", counted(width, "position"))
                                 : "what the layout lets the field hold");
-    return listed(names, "and");
+    return {listed(names, "and"), is_by_width};
   }
 
   void report_clash(Claim goal, const Demands& clash, std::span<const ColumnId> columns,
@@ -139,9 +153,8 @@ class RuleLint {
     const Severity severity = std::ranges::min(clash, {}, [](auto* each) {
                                 return each->rule->severity;
                               })->rule->severity;
-    const std::string all = culprits(goal, clash, last.source->place.file, columns);
+    const auto [all, is_about_width] = culprits(goal, clash, last.source->place.file, columns);
     const spec::Column* column = columns.empty() ? nullptr : &logic_.table().column(columns[0]);
-    const bool is_about_width = all.ends_with("position") || all.ends_with("positions");
     if (is_about_width &&
         std::ranges::all_of(clash, [](auto* each) { return each->rule->source->from_layout; })) {
       // A date format that is too long has its own finding.
@@ -278,7 +291,7 @@ class RuleLint {
                                  }));
     if (!implying) return std::nullopt;
     spare_.insert(&demand);
-    const std::string all = culprits(fails, *implying, source.place.file, demand.columns);
+    const std::string all = culprits(fails, *implying, source.place.file, demand.columns).names;
     return about(
         codes::kRedundant, Severity::note, rule,
         all.empty() ? subject + " can never fail" : fmt::format("{} follows from {}", subject, all),
@@ -306,7 +319,8 @@ class RuleLint {
       }
       const Claim is_entry = claims_.in(text, claims_.languages.listing({entry}), {});
       const std::string against = culprits(is_entry, refute(is_entry, others).value_or(others),
-                                           rule.source->place.file, rule.columns);
+                                           rule.source->place.file, rule.columns)
+                                      .names;
       idle_.vote(rule, entry,
                  about(codes::kDeadEntry, Severity::warning, rule,
                        fmt::format("the entry {} of `{}` cannot pass {}", toml_string(entry),

@@ -152,12 +152,15 @@ std::string column_settings(Examples& examples, TableId id, bool is_outside_loop
   return text;
 }
 
+std::string as_toml(const std::string& expression) {
+  const bool is_plain = !expression.contains('\'') && printable(expression) == expression;
+  return is_plain ? "'" + expression + "'" : in_quotes(expression);
+}
+
 }  // namespace
 
 std::string setting(const std::string& key, const std::string& expression) {
-  const bool is_plain = !expression.contains('\'') && printable(expression) == expression;
-  return fmt::format("{} = {}", as_key(key),
-                     is_plain ? "'" + expression + "'" : in_quotes(expression));
+  return fmt::format("{} = {}", as_key(key), as_toml(expression));
 }
 
 std::string csv_format_setting(Examples& examples) {
@@ -191,19 +194,25 @@ std::string whole_file_settings(const spec::Spec& spec) {
   const spec::Layout& layout = spec.layouts[0];
   const bool is_fixed = layout.framing.format == spec::Format::fixed;
   const Frame frame = frame_of(layout);
-  const std::uint32_t before = frame.before + layout.framing.skip_lines;
-  const std::string body = before + frame.after > 0 ? "data.Parsed.details" : "data.Parsed.text";
+  const std::string body =
+      frame.before + frame.after > 0 ? "data.Parsed.details" : "data.Parsed.text";
   std::string keys =
       setting("rows", body + (is_fixed ? ".lines()" : ".asCSV(format).rows()")) + "\n";
   if (!layout.framing.comment.empty())
     keys += setting("filter", fmt::format("data.EachLine.item.startsWith({}).not()",
                                           in_quotes(layout.framing.comment))) +
             "\n";
+  // Titles go first, since an empty line counts as one.
+  const std::uint32_t titles = layout.framing.skip_lines;
   std::string values =
-      "\n[reader.values]\n" + setting("text", "documents.get().asTEXT().removeEmptyLines()") + "\n";
-  if (before + frame.after > 0)
+      "\n[reader.values]\n" +
+      setting("text",
+              fmt::format("documents.get().asTEXT(){}.removeEmptyLines()",
+                          titles > 0 ? fmt::format(".dropFirstAndLastLines({}, 0)", titles) : "")) +
+      "\n";
+  if (frame.before + frame.after > 0)
     values += setting("details", fmt::format("data.Parsed.text.dropFirstAndLastLines({}, {})",
-                                             before, frame.after)) +
+                                             frame.before, frame.after)) +
               "\n";
 
   const Structure::State& last = layout.structure.states.back();
@@ -222,8 +231,10 @@ std::string whole_file_settings(const spec::Spec& spec) {
                       orchestrate::right_expression(spec, last.table, *count, item, true, false)) +
               "\n";
     conditions.emplace_back("data.Parsed.rowCount == data.Parsed.trailerCount");
+    if (!layout.framing.comment.empty())
+      keys += "# rowCount takes in comment lines, so this stops a file that has any.\n";
   }
-  for (std::string& condition : conditions) condition = setting("x", condition).substr(4);
+  for (std::string& condition : conditions) condition = as_toml(condition);
   if (!conditions.empty()) keys += fmt::format("continue_on = [{}]\n", fmt::join(conditions, ", "));
   return keys + values;
 }

@@ -47,7 +47,7 @@ void Remarks::add(Finding finding) {
   }
   if (!seen_
            .emplace(finding.code, finding.file, finding.line,
-                    finding.wording.message.text(Reveal::values))
+                    finding.wording.message.text(Reveal::values), is_allowed)
            .second)
     return;
   if (is_allowed) {

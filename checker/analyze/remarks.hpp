@@ -50,7 +50,7 @@ class Remarks {
   std::vector<spec::Allowance> allowances_;
   std::vector<bool> used_;
   std::uint64_t allowed_ = 0;
-  std::set<std::tuple<std::string_view, std::string, std::uint64_t, std::string>> seen_;
+  std::set<std::tuple<std::string_view, std::string, std::uint64_t, std::string, bool>> seen_;
   std::vector<Finding> findings_;
 };
 

@@ -58,18 +58,16 @@ inline constexpr Code kEscapeMisread{
 inline constexpr Code kOffByOne{
     "OFF_BY_ONE", "a fixed-width row is shifted against the layout",
     "One column is too wide or too narrow and the later ones have moved, so the row passes once "
-    "one "
-    "boundary is moved. If every row is shifted alike, the layout is the likelier culprit: this is "
-    "said once, with the corrected `at`, and every record waits. Positions taken from a sheet that "
-    "counts from 0 do this, as does a sender that pads by bytes while the layout counts "
+    "one boundary is moved. If every row is shifted alike, the layout is the likelier culprit: "
+    "this is said once, with the corrected `at`, and every record waits. Positions taken from a "
+    "sheet that counts from 0 do this, as does a sender that pads by bytes while the layout counts "
     "characters."};
 
 inline constexpr Code kCollapsedField{
     "COLLAPSED_FIELD", "an empty field has vanished from a delimited row",
     "The row passes once an empty field is put back, so the columns after it had moved left. Code "
     "that splits on the separator and drops empty parts does this. The finding names the column, "
-    "or "
-    "the candidates where several fit."};
+    "or the candidates where several fit."};
 
 inline constexpr Code kEncoding{
     "ENCODING", "the bytes are not text in the layout's encoding",
@@ -125,16 +123,14 @@ inline constexpr Code kReaderThrows{
     "READER_THROWS", "the reader would fail on a value that the spec allows",
     "toNumber() and the typed column readers throw on a blank or a malformed value, and their "
     "WithDefault forms cover only a missing one. columnValue throws on a name that the CSV lacks. "
-    "One "
-    "such row ends the loop. Tighten the spec, or test the value before converting it. For "
+    "One such row ends the loop. Tighten the spec, or test the value before converting it. For "
     "`--reader-command`, the program crashed, hung, refused a sound file or printed something "
     "unreadable."};
 
 inline constexpr Code kHeaderAsData{
     "HEADER_AS_DATA", "the reader would load a header or a trailer as a row",
     "rows() leaves out the first line only if the CSV Format has Header Row selected and is passed "
-    "to "
-    "asCSV. lines() leaves out nothing: use dropFirstAndLastLines, after removeEmptyLines."};
+    "to asCSV. lines() leaves out nothing: use dropFirstAndLastLines, after removeEmptyLines."};
 
 inline constexpr Code kUnverified{"UNVERIFIED",
                                   "the reader does something that flatproof cannot vouch for",
@@ -143,18 +139,16 @@ inline constexpr Code kUnverified{"UNVERIFIED",
                                   "guesses. Try it in Orchestrate on a short sample, then record "
                                   "the outcome as the reason of an [[allow]]."};
 
-inline constexpr Code kKey{
-    "KEY", "a record's key is blank",
-    "Every column of `key` in [record] must be filled. A child row with a blank key belongs to no "
-    "known record, so every record waits."};
+inline constexpr Code kKey{"KEY", "a record's key is blank",
+                           "Every column of `key` in [record] must be filled. A child row with a "
+                           "blank key belongs to no known record, so every record waits."};
 
 inline constexpr Code kDuplicate{
     "DUPLICATE", "two records have the same key",
     "The key in [record] names one record in a file. The later record waits; where child rows come "
     "in a file of their own, so does the first, since the children could be either's. For `send`, "
-    "the ledger "
-    "says that this key has been sent with other content: change that record in Workday, or give "
-    "this one a new key."};
+    "the ledger says that this key has been sent with other content: change that record in "
+    "Workday, or give this one a new key."};
 
 inline constexpr Code kMissingRow{
     "MISSING_ROW", "a child row has no parent",

@@ -12,8 +12,7 @@ namespace {
 /// They depend on nothing but the shapes, which reports show anyway.
 std::shared_ptr<const TextSet> look_alikes(const TextSet& values) {
   Names shapes;
-  for (const std::string& value : values.sorted())
-    shapes.push_back(Datum(value, true).text(Reveal::values));
+  for (const std::string& value : values.sorted()) shapes.push_back(shape_of(value));
   std::ranges::sort(shapes);
   auto made_up = std::make_shared<TextSet>();
   Random random(1);

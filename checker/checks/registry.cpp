@@ -62,4 +62,14 @@ std::vector<const Code*> all_codes() {
   return all;
 }
 
+Names code_names() {
+  Names names;
+  for (const Code* code : all_codes()) names.emplace_back(code->name);
+  return names;
+}
+
+const Code& code_named(std::string_view name) {
+  return *all_codes()[spec::Node::of_text(std::string(name)).index_in(code_names(), "code")];
+}
+
 }  // namespace flatproof::checks

@@ -15,5 +15,9 @@ namespace flatproof::checks {
 /// Every code that a finding can have: the checks', the engine's, those of `send`, then those about
 /// specs.
 [[nodiscard]] std::vector<const Code*> all_codes();
+[[nodiscard]] Names code_names();
+
+/// In any letter case. Throws `Error` if there is none.
+[[nodiscard]] const Code& code_named(std::string_view name);
 
 }  // namespace flatproof::checks

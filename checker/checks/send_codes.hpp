@@ -41,8 +41,7 @@ inline constexpr Code kTransport{
 inline constexpr Code kReadBackMismatch{
     "READ_BACK_MISMATCH", "Workday holds something else than the file says",
     "`send --verify` read the record back, and it is missing or a value differs. The tenant may "
-    "have "
-    "changed the value as it saved it, or someone has edited the record since."};
+    "have changed the value as it saved it, or someone has edited the record since."};
 
 inline constexpr std::array kOfSending{&kValidation, &kFault,     &kError,           &kCritical,
                                        &kWarning,    &kTransport, &kReadBackMismatch};

@@ -7,11 +7,10 @@
 
 namespace flatproof::codes {
 
-inline constexpr Code kBadSpec{
-    "BAD_SPEC", "the spec cannot be loaded as it stands",
-    "It is not valid TOML, a key has the wrong type, an expression does not parse, or an extract "
-    "cannot be "
-    "read. Every other command stops at such a mistake; `lint` goes on to the next where it can."};
+inline constexpr Code kBadSpec{"BAD_SPEC", "the spec cannot be loaded as it stands",
+                               "It is not valid TOML, a key has the wrong type, an expression does "
+                               "not parse, or an extract cannot be read. Every other command stops "
+                               "at such a mistake; `lint` goes on to the next where it can."};
 
 inline constexpr Code kUnknownName{"UNKNOWN_NAME", "the spec names something that does not exist",
                                    "A table, column, extract, check or key is misspelled or "
@@ -21,8 +20,7 @@ inline constexpr Code kUnknownName{"UNKNOWN_NAME", "the spec names something tha
 inline constexpr Code kOverlap{
     "OVERLAP", "two fixed-width columns share positions",
     "Ranges include both their ends, so a column starts one past the end of the one before. For a "
-    "column "
-    "that is meant to be another view of the same positions, write an [[allow]]."};
+    "column that is meant to be another view of the same positions, write an [[allow]]."};
 
 inline constexpr Code kGap{"GAP", "no column covers some positions of a row",
                            "Nothing reads or checks them, and a gap of one is most often a slip in "
@@ -47,8 +45,8 @@ inline constexpr Code kCannotFit{"CANNOT_FIT",
 inline constexpr Code kNarrowTotal{
     "NARROW_TOTAL", "a total cannot hold even one of its amounts",
     "The rules allow an amount that is larger than the total's column can state, or that has more "
-    "decimal "
-    "places. Widen the total, limit the amount, or take the remainder as a hash total does."};
+    "decimal places. Widen the total, limit the amount, or take the remainder as a hash total "
+    "does."};
 
 inline constexpr Code kUnreachable{"UNREACHABLE", "no row can ever be of a table",
                                    "The `structure` leaves the table out, its marker can never "
@@ -67,14 +65,12 @@ inline constexpr Code kUncheckedTotal{
 inline constexpr Code kContradiction{
     "CONTRADICTION", "no filled value can pass a column's rules",
     "The finding names the smallest set of rules that clash. Each column's rules are taken as a "
-    "regular "
-    "language, with real calendar dates, so this is a proof and no guess."};
+    "regular language, with real calendar dates, so this is a proof and no guess."};
 
 inline constexpr Code kRedundant{
     "REDUNDANT", "a rule can never be the only one to fail",
     "Other rules that are at least as severe, or the column's width, imply it. It does no harm, "
-    "but it "
-    "makes two findings of one fault, and may not say what was meant."};
+    "but it makes two findings of one fault, and may not say what was meant."};
 
 inline constexpr Code kDeadEntry{"DEAD_ENTRY", "a list has an entry that other rules forbid",
                                  "The entry is too long for the column, or fails another of its "
@@ -106,8 +102,7 @@ inline constexpr Code kUnusedAllow{"UNUSED_ALLOW", "an [[allow]] silences nothin
 inline constexpr Code kTighter{
     "TIGHTER", "a change rejects something that passed before",
     "All that passes now passed before. Where one row can show it, the finding gives a value that "
-    "the "
-    "engine has confirmed. `diff --allow tighter` lets such changes through."};
+    "the engine has confirmed. `diff --allow tighter` lets such changes through."};
 
 inline constexpr Code kLooser{"LOOSER", "a change accepts something that failed before",
                               "All that passed before passes now. A lowered severity is looser, "
@@ -117,8 +112,7 @@ inline constexpr Code kLooser{"LOOSER", "a change accepts something that failed 
 inline constexpr Code kMixed{
     "MIXED", "a change rejects some things and accepts others, or reads the file differently",
     "A moved boundary, another key, another scale or another separator is mixed too, since the "
-    "same bytes "
-    "would then load as something else."};
+    "same bytes would then load as something else."};
 
 inline constexpr Code kUndecided{"UNDECIDED", "flatproof cannot tell what a change does",
                                  "It rests on arithmetic, on several rows, or on a pattern that is "
@@ -133,8 +127,7 @@ inline constexpr Code kFlipped{"FLIPPED", "a sample's record changes between rea
 inline constexpr Code kSilentDamage{
     "SILENT_DAMAGE", "a damaged file still passes",
     "`fuzz` damaged a sample as senders and transfers do. The result would load other values or "
-    "other rows, "
-    "and no rule objects. The finding suggests a rule or a total that would."};
+    "other rows, and no rule objects. The finding suggests a rule or a total that would."};
 
 inline constexpr Code kRoundTrip{"ROUND_TRIP",
                                  "a file that was written to the spec is not read back the same",
@@ -163,15 +156,13 @@ inline constexpr Code kSurvivingMutant{"SURVIVING_MUTANT",
 inline constexpr Code kUnmapped{
     "UNMAPPED", "an element that the WSDL requires has no mapping",
     "Workday would refuse every record, so `check` and `send` do not start. Give the element a "
-    "column, "
-    "a value or an expression. `flatproof show SPEC --draft OPERATION` lists what it takes. As a "
-    "warning: the rows of a child table are not sent."};
+    "column, a value or an expression. `flatproof show SPEC --draft OPERATION` lists what it "
+    "takes. As a warning: the rows of a child table are not sent."};
 
-inline constexpr Code kTooWide{
-    "TOO_WIDE", "a column is wider than the element that it is sent to",
-    "The layout and the rules allow more characters or digits than the WSDL does. Nothing is cut: "
-    "a "
-    "record with such a value waits. Agree on the limit with the sender, and state it as a rule."};
+inline constexpr Code kTooWide{"TOO_WIDE", "a column is wider than the element that it is sent to",
+                               "The layout and the rules allow more characters or digits than the "
+                               "WSDL does. Nothing is cut: a record with such a value waits. Agree "
+                               "on the limit with the sender, and state it as a rule."};
 
 inline constexpr Code kLostZeros{
     "LOST_ZEROS", "a zero-filled number is sent as text, without its zeros",
@@ -180,10 +171,8 @@ inline constexpr Code kLostZeros{
 inline constexpr Code kSheetConflict{
     "SHEET_CONFLICT", "a vendor's sheet contradicts itself or the sample",
     "A field's start, end, length and picture disagree; fields overlap or leave a gap; or the "
-    "sample "
-    "has other lengths, types or record types than the sheet. `infer` drafts what fits the "
-    "neighbours "
-    "and the sample, and marks the place. Only the sender can say which is right."};
+    "sample has other lengths, types or record types than the sheet. `infer` drafts what fits the "
+    "neighbours and the sample, and marks the place. Only the sender can say which is right."};
 
 inline constexpr std::array kOfSpecs{
     &kBadSpec,       &kUnknownName,     &kOverlap,         &kGap,

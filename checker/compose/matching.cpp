@@ -210,7 +210,10 @@ class Matcher {
       return false;
 
     spec::Column origin = from_.table(from).column(*namesake);
-    if (origin.type == spec::ColumnType::text) origin.date = date_format_of(from_, from, *namesake);
+    if (origin.type == spec::ColumnType::text) {
+      origin.date = date_format_of(from_, from, *namesake);
+      origin.number = {};
+    }
     spec::Column shape = column;
     shape.takes_rest |= id < to_.table(to).field_counts.size() && to_.table(to).field_counts[id];
     made.copies.push_back({*namesake, id, {std::move(origin), std::move(shape)}});

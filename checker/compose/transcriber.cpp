@@ -1,8 +1,10 @@
 #include "compose/transcriber.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include "checks/codes.hpp"
@@ -151,21 +153,32 @@ void Transcriber::begin_file(const engine::File& file) {
   groups_.emplace(file.layout().structure);
 }
 
-/// A file that goes back into its own layout keeps its line ends and its titles.
+/// A file that goes back into its own layout keeps its titles, and its line ends unless others are
+/// asked for.
 void Transcriber::begin(const engine::Work& work) {
   const engine::File& file = work.file();
-  if (options_.line_end || file.layout().place.file != target_.spec.layouts[0].place.file) return;
-  stream_.writer().imitate(line_end_after(work, 0).value_or(stream_.writer().line_end()), {});
-  if (const engine::RowView first(work.typed, 0); file.framing.line_end_in_length &&
-                                                  first.has_table() &&
-                                                  first.row().width < first.table().row_length)
-    stream_.count_line_end_in_length();
+  const std::string& source = file.layout().place.file;
+  const std::string& target = target_.spec.layouts[0].place.file;
+  std::error_code built_in;
+  if ((source != target && !std::filesystem::equivalent(source, target, built_in)) ||
+      options_.line_end == "")
+    return;
+  std::string preamble = file.preamble;
+  if (const auto& end = options_.line_end) {
+    absl::StrReplaceAll({{"\r\n", *end}, {"\r", *end}, {"\n", *end}}, &preamble);
+  } else {
+    stream_.writer().imitate(line_end_after(work, 0).value_or(stream_.writer().line_end()), {});
+    if (const engine::RowView first(work.typed, 0); file.framing.line_end_in_length &&
+                                                    first.has_table() &&
+                                                    first.row().width < first.table().row_length)
+      stream_.count_line_end_in_length();
+  }
   const bool has_same_header = file.header.field_of.size() == file.header.width &&
                                std::ranges::is_sorted(file.header.field_of);
   const bool has_same_framing =
       file.framing.separator == target_.spec.layouts[0].framing.separator &&
       file.framing.encoding == target_.spec.layouts[0].framing.encoding;
-  stream_.begin(has_same_header && has_same_framing ? file.preamble : stream_.writer().preamble());
+  stream_.begin(has_same_header && has_same_framing ? preamble : stream_.writer().preamble());
 }
 
 void Transcriber::row(const engine::Work& work, std::uint32_t index,

@@ -50,8 +50,7 @@ class Arrivals {
   [[nodiscard]] std::optional<Arrival> at(const std::string& path, const Stamp& stamp);
 
   /// The same file, though it may have been renamed, restored to its place from a copy, or given
-  /// back
-  /// its earlier time, as some transfers do after they close it.
+  /// back its earlier time, as some transfers do after they close it.
   [[nodiscard]] std::optional<Arrival> like(const Arrival& arrival);
 
   /// Losing this to a power cut only has something handed on again.

@@ -19,9 +19,7 @@ struct Suspect {
 
 void find_quoted(const Request& request, const Xml& element, std::string_view message,
                  Suspect& best) {
-  const bool is_cell =
-      request.origin(element).source && element.name != "type" && element.name != "parent_type";
-  if (is_cell && quotes(message, element.text)) {
+  if (request.source_of(element) && quotes(message, element.text)) {
     const bool has_type = quotes(message, element.text_at("type"));
     if (best.element == nullptr || (has_type && !best.has_type)) best = {&element, has_type};
   }

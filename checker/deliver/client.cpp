@@ -60,6 +60,7 @@ std::optional<Answer> Client::call(const std::string& service, const Xml& reques
       answer.invites_retry = true;
       return answer;
     }
+    if (answer.refuses_login) session_.is_shut_out_ = true;
     if (answer.kind >= Kind::turned_away) session_.stop();
     session_.is_let_in_ = true;
     return answer;

@@ -24,6 +24,7 @@ class Session {
   /// No call starts after this.
   void stop();
   [[nodiscard]] bool is_stopped() const { return is_stopped_; }
+  [[nodiscard]] bool is_shut_out() const { return is_shut_out_; }
 
   /// No call starts for this long.
   void hold_off(Clock::duration delay);
@@ -42,6 +43,7 @@ class Session {
   // Calls go one at a time until one is let in: a wrong password, several times, locks the account.
   std::mutex first_call_;
   std::atomic<bool> is_let_in_ = false;
+  std::atomic<bool> is_shut_out_ = false;
 };
 
 /// Makes one thread's calls. An answer that is turned away or unknown stops the session, unless it

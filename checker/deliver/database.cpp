@@ -49,13 +49,13 @@ Database::Database(const std::string& path, const char* noun)
 }
 
 Database::Database(const std::string& path, const Format& format) : Database(path, format.noun) {
-  is_new_ = number("SELECT count(*) FROM sqlite_schema") == 0;
-  if (!is_new_ && number("PRAGMA application_id") != format.id)
+  const bool is_new = number("SELECT count(*) FROM sqlite_schema") == 0;
+  if (!is_new && number("PRAGMA application_id") != format.id)
     throw Error(fmt::format("{} is a database, but not flatproof's {}", path, format.noun));
-  if (!is_new_ && number("PRAGMA user_version") != format.version)
+  if (!is_new && number("PRAGMA user_version") != format.version)
     throw Error(name_ + " is from a later flatproof");
   execute(path.empty() ? "PRAGMA journal_mode = OFF" : "PRAGMA journal_mode = WAL");
-  if (is_new_) {
+  if (is_new) {
     execute(fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {}; COMMIT",
                         format.id, format.version, format.tables));
   }

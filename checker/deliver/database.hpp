@@ -51,8 +51,6 @@ class Database {
     return Database(path).number("PRAGMA application_id") == format.id;
   }
 
-  [[nodiscard]] bool is_new() const { return is_new_; }
-
   /// `sql` must be a literal, since its address is what finds the prepared statement again.
   [[nodiscard]] Rows query(const char* sql, Arguments arguments = {});
   void run(const char* sql, Arguments arguments = {});
@@ -72,7 +70,6 @@ class Database {
   std::string name_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::map<const char*, std::shared_ptr<sqlite3_stmt>> statements_;
-  bool is_new_ = false;
   bool syncs_ = true;
 };
 

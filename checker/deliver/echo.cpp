@@ -32,8 +32,7 @@ void for_each_run(std::string_view text, Visit visit) {
 }  // namespace
 
 void Echo::note(const Request& request, const Xml& element) {
-  const auto source = request.origin(element).source;
-  if (source && element.name != "type" && element.name != "parent_type") {
+  if (const auto source = request.source_of(element)) {
     const bool is_sensitive = request.mapping().sources[*source].conversion->value.sensitive;
     for_each_run(element.text, [&](std::string_view word, Run run) {
       if (run != Run::other && is_sensitive) secret_.insert(to_lower(word));
@@ -51,10 +50,8 @@ std::string Echo::without_credentials(std::string_view words) const {
   const auto is_in_word = [&](std::size_t at) {
     return at < text.size() && run_of(text[at]) != Run::other;
   };
-  std::string escaped_password;
-  wsdl::append_escaped(escaped_password, credentials_.password);
-  for (const std::string& credential :
-       {credentials_.token, escaped_password, credentials_.password, credentials_.user}) {
+  for (const std::string& credential : {credentials_.token, wsdl::escaped(credentials_.password),
+                                        credentials_.password, credentials_.user}) {
     for (std::size_t at = 0;
          !credential.empty() && (at = text.find(credential, at)) != std::string::npos; ++at) {
       // A short one counts only as a whole word, or little would be left to read.

@@ -4,11 +4,12 @@
 #include <array>
 #include <utility>
 
-#include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
 
 #include "deliver/digest.hpp"
 #include "value/error.hpp"
+#include "value/phrase.hpp"
 
 namespace flatproof::deliver {
 namespace {
@@ -48,8 +49,16 @@ std::string_view name_of(Attempt::Outcome outcome) {
 }
 
 bool Attempt::is_named(const std::string& typed) const {
-  return typed == label || digest(typed) == key ||
-         digest(absl::StrReplaceAll(typed, {{", ", kKeyJoint}})) == key;
+  constexpr std::size_t kMostParts = 6;
+  if (typed == label || digest(typed) == key) return true;
+  // The key has its columns in the order of their names, which the ledger does not know.
+  Names parts = absl::StrSplit(typed, ", ");
+  if (parts.size() > kMostParts) return false;
+  std::ranges::sort(parts);
+  do {
+    if (digest(fmt::to_string(fmt::join(parts, kKeyJoint))) == key) return true;
+  } while (std::ranges::next_permutation(parts).found);
+  return false;
 }
 
 Ledger::Ledger(const std::string& path) : path_(path), database_(path, kFormat) {}
@@ -83,8 +92,10 @@ std::optional<Attempt> Ledger::latest(const std::string& kind, const std::string
 std::optional<std::string> Ledger::other_holder(const Attempt& attempt) {
   const std::scoped_lock lock(mutex_);
   auto rows = database_.query(
-      "SELECT label FROM attempt WHERE sent_as = ?1 AND sent_as != key AND key != ?2 AND kind = ?3 "
-      "AND outcome NOT IN ('rejected', 'not_saved', 'missing')",
+      // Each half of the first test has an index of its own.
+      "SELECT label FROM attempt WHERE (sent_as = ?1 AND sent_as != key OR key = ?1 AND +sent_as = "
+      "+key) "
+      "AND key != ?2 AND kind = ?3 AND outcome NOT IN ('rejected', 'not_saved', 'missing')",
       {attempt.sent_as, attempt.key, attempt.kind});
   return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
 }
@@ -142,7 +153,8 @@ void Ledger::settle_by_hand(const std::string& kind, const std::string& key, boo
     throw Error(
         fmt::format("{} names {} that the ledger has in doubt",
                     was_saved ? "--was-saved" : "--was-not-saved", counted(named.size(), "record")),
-        "give one key that `flatproof history` lists as unanswered or missing; nothing was sent");
+        "nothing was sent; give one key that `flatproof history` lists as unanswered, missing, "
+        "error or critical, with its real value if it is sensitive");
   }
   Attempt* attempt = named.data();
   if (attempt->outcome != Outcome::unanswered && !was_saved) attempt->workday_id.clear();

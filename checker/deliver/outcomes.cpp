@@ -10,7 +10,7 @@ namespace flatproof::deliver {
 std::string_view category_of(std::string_view code) {
   if (code == codes::kTransport.name) return kCategories[3];
   if (code == codes::kWarning.name) return kCategories[2];
-  return kCategories[std::ranges::count(codes::kOfSending, code, &Code::name)];
+  return kCategories[std::ranges::contains(codes::kOfSending, code, &Code::name) ? 1 : 0];
 }
 
 void Outcomes::visit(const engine::RowView& view, const Position& position) {

@@ -20,7 +20,7 @@ struct Parcel {
 
   Request request;
   Attempt attempt;              // of this run
-  std::optional<Attempt> last;  // in the ledger before it
+  std::optional<Attempt> last;  // the latest in the ledger, which may be that one
   Result* result;
   bool was_absent = false;  // when its last attempt was read back
 

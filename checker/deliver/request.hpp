@@ -38,6 +38,11 @@ class Request {
 
   /// Of an element of `xml`. The root stands for the record.
   [[nodiscard]] const Origin& origin(const Xml& element) const { return origins_[element.tag]; }
+  /// Of an element that holds a value from the file; nothing for one that only gives an ID's type.
+  [[nodiscard]] std::optional<wsdl::SourceId> source_of(const Xml& element) const {
+    return element.name == "type" || element.name == "parent_type" ? std::nullopt
+                                                                   : origin(element).source;
+  }
 
   /// A digest that the order of rows and the spelling of numbers do not change.
   [[nodiscard]] std::string content() const;

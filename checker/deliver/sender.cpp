@@ -49,7 +49,8 @@ bool is_due(Parcel& parcel, bool was_in_doubt) {
     parcel.report(
         last.outcome == Outcome::error ? codes::kError : codes::kCritical,
         {Message("Workday holds this record with an error, and this operation cannot update it"),
-         Message("correct it in Workday, then give its key to --was-saved")});
+         Message("correct it in Workday, leave its rows as they were sent, and give its key to "
+                 "--was-saved")});
   } else {
     return true;
   }

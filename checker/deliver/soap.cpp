@@ -10,15 +10,10 @@ namespace flatproof::deliver {
 namespace {
 
 using Kind = Answer::Kind;
+using wsdl::escaped;
 using wsdl::Xml;
 
 constexpr std::string_view kSecurity = "http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-";
-
-std::string escaped(std::string_view text) {
-  std::string out;
-  wsdl::append_escaped(out, text);
-  return out;
-}
 
 Answer interpret_fault(const Xml& fault) {
   const std::string& code = fault.text_at("faultcode");
@@ -29,8 +24,11 @@ Answer interpret_fault(const Xml& fault) {
         error->text_at(error->text_at("Message").empty() ? "Detail_Message" : "Message");
     answer.complaints.push_back({message.empty() ? words : message, error->text_at("Xpath")});
   }
-  if (code.contains("authenticationError") || words.contains("Invalid request service version")) {
-    return {Kind::turned_away, {{"Workday says: " + words}}};
+  if (const bool is_of_login = code.contains("authenticationError");
+      is_of_login || words.contains("Invalid request service version")) {
+    return {.kind = Kind::turned_away,
+            .complaints = {{"Workday says: " + words}},
+            .refuses_login = is_of_login};
   }
   if (!answer.complaints.empty() || code.contains("validationError")) {
     answer.kind = Kind::invalid;
@@ -48,15 +46,18 @@ Answer interpret_fault(const Xml& fault) {
 }
 
 Answer interpret_status(int status) {
+  constexpr int kUnauthorized = 401;
   constexpr int kRequestTimeout = 408;
   const bool is_redirect = status / 100 == 3;
   // A 302 or a 303 can follow a POST that has been carried out.
   const bool did_nothing = (status / 100 == 4 && status != kRequestTimeout) ||
                            (is_redirect && status != 302 && status != 303);
-  return {did_nothing ? Kind::turned_away : Kind::unknown,
-          {{fmt::format("the answer is HTTP {}{}", status,
-                        is_redirect ? ", a redirect, which is never followed"
-                                    : (status == 200 ? ", but not Workday's response" : ""))}}};
+  return {.kind = did_nothing ? Kind::turned_away : Kind::unknown,
+          .complaints = {{fmt::format(
+              "the answer is HTTP {}{}", status,
+              is_redirect ? ", a redirect, which is never followed"
+                          : (status == 200 ? ", but not Workday's response" : ""))}},
+          .refuses_login = status == kUnauthorized};
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ struct Answer {
   std::vector<Complaint> complaints{};  // at least one, unless it is accepted
   wsdl::Xml body{};
   bool invites_retry = false;  // it is unknown, but the server said when to come back
+  bool refuses_login = false;
 };
 
 /// `body` is XML whose `wd:` prefix stands for `xml_space`. A user's name and password go in the

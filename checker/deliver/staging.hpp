@@ -63,8 +63,8 @@ class Staging : public RecordRows {
   const spec::Spec& spec_;
   const wsdl::Mapping& mapping_;
   std::vector<std::vector<wsdl::SourceId>> sources_;  // by table, but for constants
-  std::vector<spec::ColumnId>
-      key_;  // by name, so that listing them in another order changes no key
+  // By name, so that listing them in another order changes no key.
+  std::vector<spec::ColumnId> key_;
   Database rows_;
   spec::Scratch scratch_;
   std::string values_;

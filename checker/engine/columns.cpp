@@ -182,8 +182,8 @@ void Columns::read_own(const spec::Expression& leaf, std::span<Value> values) {
     spread([parsed = numbers(id, column.number)](std::size_t i) { return Value::of(parsed[i]); });
   } else if (leaf.type == spec::Type::date && column.date) {
     spread([&](std::size_t i) {
-      const std::optional<Moment> moment = column.date->parse_cell(cells[i]);
-      return moment ? Value::of_integer(*moment) : Value::none(Value::State::unknown);
+      const Moment moment = column.date->parse_cell(cells[i]);
+      return moment != kNoMoment ? Value::of_integer(moment) : Value::none(Value::State::unknown);
     });
   } else {
     spread([&](std::size_t i) { return spec::value_of({&column, cells[i].text()}, leaf.type); });

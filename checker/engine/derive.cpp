@@ -36,7 +36,8 @@ void work_out(const spec::Derivation& derivation, const TypedBatch& typed,
   RowInputs inputs(typed, rows);
   const spec::Values values = evaluate(*derivation.expression, inputs, scratch);
   for (std::size_t i = 0; i < rows.size(); ++i)
-    found.entries[rows[i]] = entry_of(values[i], column, found.texts);
+    found.entries[rows[i]] =
+        entry_of(derivation, column, values[i], RowView(typed, rows[i]), found.texts);
 }
 
 }  // namespace

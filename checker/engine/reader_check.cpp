@@ -123,8 +123,11 @@ void WholeFileCheck::add(const Work& work) {
   for (std::uint32_t index = 0; index < work.size(); ++index) {
     const RowView row(work.typed, index);
     add_skipped_before(row.row().line);
-    sketch_.add(row.role() == Role::control ? Lines::Kind::control : Lines::Kind::data,
-                batch.text(row.row()), row.has_table() ? row.table_id() : 0);
+    const bool is_data = row.role() != Role::control;
+    const std::string_view text = batch.text(row.row());
+    sketch_.add(is_data ? Lines::Kind::data : Lines::Kind::control, text,
+                row.has_table() ? row.table_id() : 0,
+                is_data && file_.plan.reader->filters_out(text));
   }
   add_skipped_before(kNone);
 }

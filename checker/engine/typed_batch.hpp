@@ -97,8 +97,8 @@ struct TypedBatch {
   // For rows that are inside another batch's: that batch, and the row that holds each.
   const TypedBatch* host = nullptr;
   RawVector<std::uint32_t> host_rows;
-  RawVector<std::uint32_t>
-      host_starts;  // of a segment: its unit, or its field after the host's own
+  // Of a segment: its unit, or its field after the host's own.
+  RawVector<std::uint32_t> host_starts;
 
   [[nodiscard]] std::size_t link_count() const { return carried.size(); }
 

@@ -68,6 +68,7 @@ class Balancer {
       const spec::ColumnRef* summed = summed_column(node);
       if (summed == nullptr) return;
       for (PlacedRow* placed : imbalance_.rows) {
+        // The row itself is `kNone`, after which its inner rows come from 0.
         for (auto inner = kNone; inner != placed->row.inner.size(); ++inner) {
           const Amount amount{placed, inner, summed->column};
           if (plan_.spec.table(amount.row().table).base == plan_.spec.table(summed->table).base)

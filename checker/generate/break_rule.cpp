@@ -128,7 +128,7 @@ bool leave_one_row(Target& target, TableId table) {
   }
   for (const auto& [left, right] : opposed_amounts(plan, table)) {
     Names& fields = first->fields;
-    fields[left] = fields[right] = std::max(fields[left], fields[right]);
+    fields[left] = fields[right] = std::max(fields[left], fields[right]);  // the filled one
     if (!target.random.one_in(2)) continue;
     add_to(plan.spec, *first, left, -number_in(plan.spec, *first, left).value_or(Decimal::of(0)));
     fields[right].clear();

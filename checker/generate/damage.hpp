@@ -67,7 +67,7 @@ bool swap_rows(Target& target);
 bool cut_off(Target& target);
 bool change_digit(Target& target);
 
-/// Adds one to a figure that a control row states of other rows.
+/// Moves a figure that a control row states of other rows by one in its last place.
 bool misstate_total(Target& target);
 
 /// What happens to files on their way. Totals stay as they were.

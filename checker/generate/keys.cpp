@@ -5,6 +5,16 @@
 #include "value/text.hpp"
 
 namespace flatproof::generate {
+namespace {
+
+bool is_lifted(const plan::Rule& rule, const spec::Scope& row) {
+  if (!rule.when()) return false;
+  spec::Scratch scratch;
+  const spec::Value applies = evaluate(*rule.when(), row, scratch);
+  return applies.known() && !applies.is_true();
+}
+
+}  // namespace
 
 Keys::Keys(Workshop& workshop, Random& random) : workshop_(workshop), offset_(random.next()) {
   const plan::Plan& plan = workshop.plan;
@@ -24,7 +34,9 @@ void Keys::add(TableId table, const std::vector<ColumnId>& columns, const plan::
   const std::uint64_t wanted = (workshop_.most_rows + 16) * (is_inner ? 16 : 1);
   for (const ColumnId column : columns) {
     const bool is_parents =
-        layout.keyed_table == table && std::ranges::contains(layout.key, column);
+        layout.keyed_table == table && (std::ranges::contains(layout.key, column) ||
+                                        (plan.spec.table(rows).layout == 0 &&
+                                         std::ranges::contains(plan.spec.record->shared, column)));
     const auto has_enough = [&](TableId member) {
       RowMaker& maker = workshop_.maker(member);
       return maker.is_free(column) && maker.source(column).reserve_distinct(wanted) == wanted;
@@ -59,6 +71,7 @@ std::optional<Obstacle> Keys::remember(const Draft& draft) {
   const compose::RowScope row(workshop_.plan, draft.placed, draft.inner);
   for (Key& key : keys_) {
     if (key.numbered != kNone || !applies(key, draft)) continue;
+    if (key.rule != nullptr && is_lifted(*key.rule, row)) continue;
     Names texts;
     for (const ColumnId column : key.columns)
       texts.emplace_back(row.field({draft.row().table, column}).text);

@@ -5,10 +5,16 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "pattern/compile.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::logic {
 
 using Kind = Term::Kind;
+
+bool Term::is_true_of(std::string_view text) const {
+  return kind == Kind::length ? lengths.holds(count_characters(text))
+                              : language->matches(text) == (kind == Kind::in);
+}
 
 Claims::Claims() : yes_(intern({Kind::all})), no_(intern({Kind::any})) {}
 

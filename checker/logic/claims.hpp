@@ -31,6 +31,9 @@ struct Term {
   Lengths lengths{};
   std::vector<Claim> parts{};
   std::vector<Variable> variables{};  // sorted; an atom has one
+
+  /// Of an atom.
+  [[nodiscard]] bool is_true_of(std::string_view text) const;
 };
 
 class Claims {

@@ -14,10 +14,7 @@ constexpr std::size_t kMostSpelledOut = 2000;
 constexpr std::size_t kMostCombinations = 100;
 
 bool holds(const Term& atom, std::string_view text) {
-  if (flatproof::is_blank(text)) text = "";
-  if (atom.kind == Term::Kind::in) return atom.language->matches(text);
-  const std::size_t length = count_characters(text);
-  return atom.lengths.least <= length && length <= atom.lengths.most;
+  return atom.is_true_of(flatproof::is_blank(text) ? "" : text);
 }
 
 std::size_t digest_of(const Names& texts) {

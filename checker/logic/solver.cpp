@@ -20,11 +20,6 @@ using Culprits = std::set<Variable>;
 constexpr std::size_t kMostSteps = 100'000;
 constexpr int kDeepestChoice = 3'000;
 
-bool is_true_of(const Term& atom, std::string_view text) {
-  return atom.kind == Kind::length ? atom.lengths.holds(count_characters(text))
-                                   : atom.language->matches(text) == (atom.kind == Kind::in);
-}
-
 class Solver {
  public:
   Solver(Claims& claims, const SolverOptions& options) : claims_(claims), options_(options) {}
@@ -65,7 +60,7 @@ class Solver {
   bool narrow(const Term& atom) {
     const Variable variable = atom.variables[0];
     if (const auto text = options_.known ? options_.known(variable) : std::nullopt)
-      return is_true_of(atom, *text);
+      return atom.is_true_of(*text);
     Domain& domain =
         domains_.try_emplace(variable, Domain{claims_.universe(variable)}).first->second;
     Domain smaller = domain;
@@ -73,7 +68,7 @@ class Solver {
       smaller.lengths = {std::max(domain.lengths.least, atom.lengths.least),
                          std::min(domain.lengths.most, atom.lengths.most)};
     } else if (domain.lengths.most == 0) {
-      return is_true_of(atom, "");
+      return atom.is_true_of("");
     } else {
       smaller.language =
           claims_.languages.narrowed(domain.language, atom.language, atom.kind == Kind::in);
@@ -90,7 +85,7 @@ class Solver {
     if (claim.kind == Kind::all) return std::ranges::all_of(claim.parts, suits);
     if (claim.kind == Kind::any) return std::ranges::any_of(claim.parts, suits);
     const auto text = options_.preferred(claim.variables[0]);
-    return !text || is_true_of(claim, *text);
+    return !text || claim.is_true_of(*text);
   }
 
   void undo_to(std::size_t mark) {

@@ -46,8 +46,8 @@ struct Trouble {
 /// By default it takes any ID and any login, and gives no trouble.
 struct Tenant {
   std::optional<deliver::Credentials> login{};
-  std::map<std::string, std::shared_ptr<const TextSet>>
-      ids{};  // by type; a type that is not here takes any
+  // By type; a type that is not here takes any.
+  std::map<std::string, std::shared_ptr<const TextSet>> ids{};
   std::vector<TenantRule> rules{};
   std::vector<Trouble> troubles{};
   Objection unbalanced = Objection::validation;

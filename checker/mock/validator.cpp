@@ -8,6 +8,7 @@
 #include <libxml/xmlschemas.h>
 
 #include "mock/answers.hpp"
+#include "mock/scrutiny.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::mock {
@@ -83,8 +84,8 @@ class Hearing {
     for (const xmlNode* other = node->prev; other != nullptr; other = other->prev)
       index += static_cast<std::size_t>(other->type == XML_ELEMENT_NODE &&
                                         xmlStrEqual(other->name, node->name) != 0);
-    return fmt::format("{}/wd:{}[{}]", node == payload_ ? "" : xpath_of(node->parent),
-                       chars(node->name), index);
+    return xpath_to(node == payload_ ? "" : xpath_of(node->parent), std::string(chars(node->name)),
+                    index);
   }
 
   /// libxml2 takes no decimal of more than 24 digits, though Workday's amounts have 26.

@@ -16,6 +16,7 @@ using Kind = Result::Kind;
 /// Not known to the documentation, or not known to us.
 struct Unverified {
   std::string what;
+  bool is_out_of_range = false;
 };
 struct Thrown {
   std::string why;
@@ -64,9 +65,9 @@ struct Call {
 Result substring(Call& call) {
   const std::string_view text = call.measured();
   if (call.count(2) > count_characters(text))
-    throw Unverified{"what substring() does with an end past the end of the line"};
+    throw Unverified{"what substring() does with an end past the end of the line", true};
   if (call.count(1) > call.count(2))
-    throw Unverified{"what substring() does with a start after its end"};
+    throw Unverified{"what substring() does with a start after its end", true};
   const std::string_view start = first_characters(text, call.count(2));
   return text_of(start.substr(first_characters(start, call.count(1)).size()));
 }
@@ -282,7 +283,12 @@ Result value_of(const Step& step, const World& world) {
   if (function == nullptr) throw Unverified{fmt::format("`{}`", step.name)};
   Call call{step, world, {}};
   call.operands.reserve(step.operands.size());
-  for (const Step& operand : step.operands) call.operands.push_back(value_of(operand, world));
+  for (const Step& operand : step.operands) {
+    const Result& value = call.operands.emplace_back(value_of(operand, world));
+    const bool is_connective = step.name == "&&" || step.name == "||";
+    if (is_connective && value.kind == Kind::truth && value.is_true() == (step.name == "||"))
+      return value;
+  }
   return function(call);
 }
 
@@ -316,7 +322,9 @@ Result run(const Step& step, const World& world) {
   } catch (const Thrown& thrown) {
     return {Kind::thrown, thrown.why};
   } catch (const Unverified& unverified) {
-    return {Kind::unverified, unverified.what};
+    return {.kind = Kind::unverified,
+            .text = unverified.what,
+            .is_out_of_range = unverified.is_out_of_range};
   }
 }
 

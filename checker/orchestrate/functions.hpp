@@ -45,6 +45,7 @@ struct Result {
   Decimal number{};    // true is 1
   Names list{};
   std::vector<Lines> lines{};
+  bool is_out_of_range = false;  // unverified, since it asks for positions that are not there
 
   [[nodiscard]] bool has_value() const { return kind != Kind::thrown && kind != Kind::unverified; }
   [[nodiscard]] bool is_true() const { return kind == Kind::truth && number.units != 0; }

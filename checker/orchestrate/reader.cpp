@@ -56,10 +56,6 @@ std::vector<Reading> implied_readings(const spec::Spec& spec, spec::TableId tabl
 /// Where a field is handed to a call that is not modelled, as a key is to a map: what reads it.
 const Step& reading_within(const Step& step) {
   if (step.kind != Step::Kind::call || find_unmodelled(step) != &step) return step;
-  const auto reads_item = [](const Step& operand) {
-    return find_step(operand, [](const Step& each) { return each.kind == Step::Kind::item; }) !=
-           nullptr;
-  };
   const auto first = std::ranges::find_if(step.operands, reads_item);
   const bool is_one_argument =
       first != step.operands.begin() && std::ranges::count_if(step.operands, reads_item) == 1;
@@ -161,6 +157,16 @@ Names Reader::names(const spec::Spec& spec, const read::Header& header) const {
       names[header.field_of[reading.column]] = spec.table(table).columns[reading.column].heading;
   }
   return names;
+}
+
+Result Reader::run_filter(std::string_view line) const {
+  return run(*filter, {format, framing, format.columns, line});
+}
+
+bool Reader::filters_out(std::string_view line) const {
+  if (!filter) return false;
+  const Result passes = run_filter(line);
+  return passes.has_value() && !passes.is_true();
 }
 
 }  // namespace flatproof::orchestrate

@@ -52,6 +52,11 @@ struct Reader {
     return rows || !continue_on.empty() || !values.empty();
   }
 
+  /// There must be a filter.
+  [[nodiscard]] Result run_filter(std::string_view line) const;
+  /// Whether the loop would surely pass the line over.
+  [[nodiscard]] bool filters_out(std::string_view line) const;
+
   /// The names that `columnValue` knows, in a file with this header row.
   [[nodiscard]] Names names(const spec::Spec& spec, const read::Header& header) const;
 

@@ -19,24 +19,29 @@ Sketch Sketch::of(std::string_view text, const spec::Framing& framing) {
   return sketch;
 }
 
-void Sketch::add(Lines::Kind kind, std::string_view text, spec::TableId table) {
+void Sketch::add(Lines::Kind kind, std::string_view text, spec::TableId table,
+                 bool is_filtered_out) {
   while (true) {
     const std::size_t end = std::min(text.find('\n'), text.find('\r'));
-    add_line(text.empty() || end == 0 ? Lines::Kind::empty : kind, text.substr(0, end), table);
+    add_line(text.empty() || end == 0 ? Lines::Kind::empty : kind, text.substr(0, end), table,
+             is_filtered_out);
     if (end == std::string_view::npos) return;
     text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
     if (kind != Lines::Kind::heading) kind = Lines::Kind::continued;
   }
 }
 
-void Sketch::add_line(Lines::Kind kind, std::string_view text, spec::TableId table) {
+void Sketch::add_line(Lines::Kind kind, std::string_view text, spec::TableId table,
+                      bool is_filtered_out) {
   std::vector<Lines>& room = head_.size() < kKeptAtEachEnd ? head_ : tail_;
   if (++count_ <= 2 * kKeptAtEachEnd)
-    return room.push_back({kind, 1, count_, std::string(text), table});
+    return room.push_back({kind, 1, count_, std::string(text), table, is_filtered_out});
   Lines& oldest = tail_[(count_ - 1) % kKeptAtEachEnd];
-  const auto alike = std::ranges::find(middle_, oldest.kind, &Lines::kind);
+  const auto alike = std::ranges::find_if(middle_, [&](const Lines& each) {
+    return each.kind == oldest.kind && each.is_filtered_out == oldest.is_filtered_out;
+  });
   if (alike == middle_.end()) {
-    middle_.push_back({oldest.kind, 1, oldest.first, {}, oldest.table});
+    middle_.push_back({oldest.kind, 1, oldest.first, {}, oldest.table, oldest.is_filtered_out});
   } else {
     ++alike->count;
   }
@@ -44,6 +49,7 @@ void Sketch::add_line(Lines::Kind kind, std::string_view text, spec::TableId tab
   oldest.first = count_;
   oldest.text = text;
   oldest.table = table;
+  oldest.is_filtered_out = is_filtered_out;
 }
 
 std::vector<Lines> Sketch::lines() const {

@@ -19,6 +19,7 @@ struct Lines {
   std::uint64_t first = 0;  // line number
   std::string text{};       // if it is a single line near an end of the file
   spec::TableId table = 0;
+  bool is_filtered_out = false;  // by the reader's loop; known for data only
 };
 
 /// Enough of a file for whole-file steps, in flat memory: the lines at its ends, and counts of the
@@ -29,12 +30,13 @@ class Sketch {
   [[nodiscard]] static Sketch of(std::string_view text, const spec::Framing& framing);
 
   /// Adds the next row. It may hold line ends, and is as written.
-  void add(Lines::Kind kind, std::string_view text, spec::TableId table = 0);
+  void add(Lines::Kind kind, std::string_view text, spec::TableId table = 0,
+           bool is_filtered_out = false);
 
   [[nodiscard]] std::vector<Lines> lines() const;
 
  private:
-  void add_line(Lines::Kind kind, std::string_view text, spec::TableId table);
+  void add_line(Lines::Kind kind, std::string_view text, spec::TableId table, bool is_filtered_out);
 
   std::uint64_t count_ = 0;
   std::vector<Lines> head_;

@@ -219,6 +219,10 @@ Step parse(const spec::Node& source, const spec::Node* values) {
   return Parser(source, values, 0, steps).whole();
 }
 
+bool reads_item(const Step& step) {
+  return find_step(step, [](const Step& each) { return each.kind == Step::Kind::item; }) != nullptr;
+}
+
 const Step* find_step(const Step& step, const std::function<bool(const Step&)>& wanted) {
   if (wanted(step)) return &step;
   for (const Step& operand : step.operands) {

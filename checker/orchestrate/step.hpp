@@ -34,8 +34,12 @@ struct Step {
 };
 
 /// Parses a pasted expression. `values` is the table of named values that `data.STEP.NAME` can
-/// refer to, or null. Throws `Error` only if those refer to each other in a circle.
+/// refer to, or null. Throws `Error` if those refer to each other in a circle, or it is past a
+/// limit of size.
 [[nodiscard]] Step parse(const spec::Node& source, const spec::Node* values);
+
+/// Whether it takes anything from the loop's item.
+[[nodiscard]] bool reads_item(const Step& step);
 
 /// The first step, from the outside in, for which `wanted` is true; or null.
 [[nodiscard]] const Step* find_step(const Step& step,

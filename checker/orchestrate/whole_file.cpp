@@ -56,21 +56,15 @@ class WholeFile {
 
   [[nodiscard]] bool passes_filter(const Lines& lines) const {
     if (!reader_.filter) return true;
-    if (lines.text.empty() && lines.kind != Lines::Kind::empty)
-      return lines.kind == Lines::Kind::data;
-    const Result passes =
-        run(*reader_.filter, {reader_.format, reader_.framing, reader_.format.columns, lines.text});
-    return passes.has_value() ? passes.is_true() : lines.kind == Lines::Kind::data;
+    if (lines.kind == Lines::Kind::data) return !lines.is_filtered_out;
+    return (!lines.text.empty() || lines.kind == Lines::Kind::empty) &&
+           reader_.run_filter(lines.text).is_true();
   }
 
   /// A loop over several kinds of row must branch on them, and its branches are not pasted.
   [[nodiscard]] bool is_expected_in_loop(const Lines& control) const {
-    const auto reads_item = [](const Reading& reading) {
-      return find_step(reading.step,
-                       [](const Step& each) { return each.kind == Step::Kind::item; }) != nullptr;
-    };
     const auto& states = spec_.layouts[0].structure.states;
-    return std::ranges::any_of(reader_.readings[control.table], reads_item) ||
+    return std::ranges::any_of(reader_.readings[control.table], reads_item, &Reading::step) ||
            std::any_of(states.begin() + 1, states.end(), [&](auto& state) {
              return (state.repeats || state.groups.size() > 1) &&
                     state.table != spec_.layouts[0].data_table;
@@ -132,6 +126,8 @@ class WholeFile {
     for (const Lines& each : lines) {
       std::string name = each.kind == Lines::Kind::control ? "the " + spec_.table(each.table).name
                                                            : "the header row";
+      if (each.kind == Lines::Kind::heading && !spec_.layouts[0].framing.header_row)
+        name = "titles and comments";
       if (each.kind == Lines::Kind::empty || each.kind == Lines::Kind::continued)
         name = each.kind == Lines::Kind::empty ? "empty lines" : "line ends inside values";
       if (each.kind != Lines::Kind::data && !std::ranges::contains(extras, name))
@@ -168,7 +164,7 @@ class WholeFile {
   void judge_condition(const Step& condition) {
     const Result holds = run(condition, world_);
     const bool is_unverified = holds.kind == Result::Kind::unverified;
-    if (holds.is_true() || (is_unverified && !holds.text.starts_with("what substring"))) return;
+    if (holds.is_true() || (is_unverified && !holds.is_out_of_range)) return;
     const Message message = is_unverified ? Message("on a sound file, this rests on {}", holds.text)
                                           : Message("the reader would stop on a sound file: {}",
                                                     holds.has_value() ? why_false(condition)

@@ -113,7 +113,8 @@ class Binder {
     }
   }
 
-  /// A rule on a table holds for its variants too, where they have its columns.
+  /// A rule on a table holds for its variants too, where they have its `column`. Any other that
+  /// it reads and they lack is blank.
   void bind_family(const spec::Rule& source, const Check& check,
                    const std::vector<ColumnId>& columns) {
     const Rule& first = bind_one(source, check, source.table, columns);

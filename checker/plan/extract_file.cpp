@@ -48,6 +48,13 @@ void refuse_row(const spec::Extract& extract, const read::Batch& batch, const re
          {Message("the row has {}, but the header has {}", counted(row.width, "field"), width)});
 }
 
+read::ExpectedStart start_of(const spec::Extract& extract, const Names& headings) {
+  return {.headings = headings,
+          .widths = {},
+          .has_sensitive = extract.may_hold_secrets,
+          .is_extract = true};
+}
+
 struct Piece {
   read::Batch batch;
   spec::ExtractRows rows;  // which view it
@@ -56,8 +63,7 @@ struct Piece {
 void read_csv(const spec::Extract& extract, read::Document& document, const Names& headings,
               const spec::RowTaker& take) {
   read::Header header;
-  if (!headings.empty())
-    header = read_header(document, {.headings = headings, .widths = {}, .is_extract = true});
+  if (!headings.empty()) header = read_header(document, start_of(extract, headings));
   for (const read::Problem& problem : header.problems) {
     if (problem.severity == Severity::error) refuse(extract, problem.line, problem.wording);
   }
@@ -155,8 +161,7 @@ void read_extract_file(const spec::Extract& extract, std::span<const spec::Node>
 
 std::string likely_id_column(const spec::Extract& extract, const spec::Overlay& overlay) {
   ExtractDocument document(extract, overlay);
-  const read::Header header =
-      read_header(document, {.headings = {extract.id_type}, .widths = {}, .is_extract = true});
+  const read::Header header = read_header(document, start_of(extract, {extract.id_type}));
   const Names& names = header.names;
   for (const std::string& usual : {extract.id_type, std::string("ID")}) {
     if (std::ranges::any_of(names, [&](auto& name) { return equal_ignoring_case(name, usual); }))

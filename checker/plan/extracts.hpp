@@ -29,8 +29,8 @@ class ExtractFiles : public checks::Extracts {
  private:
   spec::Overlay overlay_;
   spec::LayoutReader read_by_layout_;
-  std::map<std::string, std::map<std::string, std::shared_ptr<const TextSet>>>
-      columns_;  // of each that was read
+  // Of each that was read.
+  std::map<std::string, std::map<std::string, std::shared_ptr<const TextSet>>> columns_;
 };
 
 [[noreturn]] void refuse_empty(const spec::Extract& extract);

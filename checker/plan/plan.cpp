@@ -19,18 +19,36 @@ void revisit(Plan& plan, TableId table, ColumnId column) {
   }
 }
 
+/// A column that is always blank would let every rule on it pass.
+void require_in_sight(const spec::Spec& spec, TableId read, TableId reader, const Place& place) {
+  const spec::Structure& structure = spec.layout_of(reader).structure;
+  if (read == reader || !structure.holds(spec::Structure::kFile, reader) ||
+      structure.can_follow(read, reader))
+    return;
+  throw Error(
+      place,
+      fmt::format(
+          "`{}` rows cannot read `{}`, which never comes before them in a group that is still open",
+          spec.table(reader).name, spec.table(read).name),
+      "put this on the later table; a `sum` ranges over the first table that it names");
+}
+
 /// Notes what the rows of `table` need in order to evaluate `expression`.
-void note_needs(Plan& plan, const spec::Expression& expression, TableId table) {
+void note_needs(Plan& plan, const spec::Expression& expression, TableId table, const Place& place,
+                const spec::Mistakes& mistakes) {
   const spec::Spec& spec = plan.spec;
   std::vector<Link>& links = plan.layouts[spec.table(table).layout].links;
   const bool embedded = spec.table(table).is_embedded();
   for_each_node(expression, [&](const spec::Expression& node) {
     if (node.op == Op::sequence && !embedded)
       add_once(links, {spec.placed(table), Link::Kind::sequence});
-    if (node.aggregate) note_needs(plan, node.aggregate->term, node.aggregate->table);
+    if (node.aggregate)
+      note_needs(plan, node.aggregate->term, node.aggregate->table, place, mistakes);
     if (node.op != Op::column) return;
     const auto& [read, column, reach] = node.column;
     if (reach == spec::Reach::enclosing) {
+      mistakes.attempt(
+          [&] { require_in_sight(spec, spec.placed(read), spec.placed(table), place); });
       add_once(links, {spec.placed(read), Link::Kind::enclosing});
       return;
     }
@@ -161,19 +179,23 @@ Plan::Plan(spec::Spec loaded, const spec::Mistakes& mistakes)
   assign_extents(*this, mistakes);
   note_record_needs(*this);
   for (TableId id = 0; id < spec.tables.size(); ++id) {
-    if (const auto& marker = spec.table(id).when) note_needs(*this, *marker, id);
+    if (const auto& marker = spec.table(id).when)
+      note_needs(*this, *marker, id, spec.table(id).place, mistakes);
   }
   for (const spec::Derivation& derivation : spec.derivations) {
-    if (derivation.expression) note_needs(*this, *derivation.expression, derivation.table);
+    if (derivation.expression)
+      note_needs(*this, *derivation.expression, derivation.table, derivation.place, mistakes);
   }
 
   for (RuleId id = 0; id < rules.size(); ++id) {
     Rule& rule = rules[id];
     note_use_in_diagnosis(*this, rule);
-    if (rule.condition != nullptr) note_needs(*this, *rule.condition, rule.table);
-    if (rule.when()) note_needs(*this, *rule.when(), rule.table);
-    if (const auto& conversion = rule.source->conversion)
-      note_needs(*this, conversion->value, rule.table);
+    const auto note = [&](const spec::Expression& each) {
+      note_needs(*this, each, rule.table, rule.source->place, mistakes);
+    };
+    if (rule.condition != nullptr) note(*rule.condition);
+    if (rule.when()) note(*rule.when());
+    if (const auto& conversion = rule.source->conversion) note(conversion->value);
     if (rule.timing == Timing::record) {
       record_rules.push_back(id);
     } else if (rule.timing == Timing::key) {

@@ -55,6 +55,9 @@ struct Column {
   [[nodiscard]] bool is_number() const {
     return type == ColumnType::integer || type == ColumnType::decimal;
   }
+  [[nodiscard]] bool has_time() const {
+    return type == ColumnType::datetime || (date && date->has_time());
+  }
 };
 
 struct DerivedColumn : Column {

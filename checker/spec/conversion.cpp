@@ -35,8 +35,7 @@ Converted from_moment(Moment moment, const Target& target, std::string_view endi
 Converted from_iso_datetime(std::string_view text, const Target& target) {
   const auto moment = parse_iso_datetime(text);
   if (!moment) return misfit(target, false);
-  const std::size_t zone =
-      text.find_first_not_of("0123456789:.", std::string_view("YYYY-MM-DDT").size());
+  const std::size_t zone = zone_start(text);
   const std::string_view local = text.substr(0, zone);
   const std::string fraction(local.substr(std::min(local.find('.'), local.size())));
   return from_moment(*moment, target, zone == std::string_view::npos ? fraction : fraction + "Z");
@@ -167,7 +166,8 @@ Converted convert(const Conversion& conversion, const Scope& row, Scratch& scrat
                          conversion.date ? conversion.date : field.column->date, target);
   }
   if (source.type == Type::date && !target.takes_text())
-    return from_moment(static_cast<Moment>(value.number().units), target);
+    return from_moment(static_cast<Moment>(value.number().units), target,
+                       reads_zone(source, row) ? "Z" : "");
   return from_spelling(to_string(value, source.type), {}, {}, target);
 }
 

@@ -32,7 +32,7 @@ struct Target {
   [[nodiscard]] bool holds(const Decimal& number) const;
 };
 
-/// "a decimal of at most 26 digits, 6 after the point"
+/// "a decimal of at most 26 digits, with at most 6 places"
 [[nodiscard]] std::string describe(const Target& target);
 
 /// A field that is longer may overflow before its zeros can be dropped, so it is never sent as a

@@ -22,11 +22,19 @@ std::optional<Normalising> near_miss_in(const Derivation& derivation, const Scop
   return key ? derivation.map->near_misses().explain(key->text()) : std::nullopt;
 }
 
-Entry entry_of(const Value& value, const Column& column, TextList& texts) {
+Entry entry_of(const Derivation& derivation, const Column& column, const Value& value,
+               const Scope& row, TextList& texts) {
   if (value.failed()) return kMiss;
   if (!value.known()) return value.state() == Value::State::blank ? kBlankEntry : kUnknownEntry;
-  texts.push_back(column.date ? column.date->spell(static_cast<Moment>(value.number().units))
-                              : to_string(value, type_of(column)));
+  if (type_of(column) == Type::date) {
+    static const DateFormat local("YYYY-MM-DDTHH:MM:SS");
+    const auto moment = static_cast<Moment>(value.number().units);
+    texts.push_back(column.date ? column.date->spell(moment)
+                                : local.spell(moment) +
+                                      (reads_zone(*derivation.expression, row) ? "Z" : ""));
+  } else {
+    texts.push_back(to_string(value, type_of(column)));
+  }
   return to_u32(texts.size() - 1);
 }
 
@@ -44,9 +52,10 @@ Field derive(const Derivation& derivation, const DerivedColumn& column, const Sc
              TextList& texts) {
   std::string room;
   Scratch scratch;
-  const Entry entry = derivation.expression
-                          ? entry_of(evaluate(*derivation.expression, row, scratch), column, texts)
-                          : entry_of(derivation, key_in(derivation, row, room));
+  const Entry entry =
+      derivation.expression
+          ? entry_of(derivation, column, evaluate(*derivation.expression, row, scratch), row, texts)
+          : entry_of(derivation, key_in(derivation, row, room));
   return field_of(derivation, column, entry, texts);
 }
 

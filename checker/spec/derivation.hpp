@@ -56,7 +56,8 @@ inline constexpr Entry kMiss = CodeMap::kAbsent, kBlankEntry = kMiss - 1, kUnkno
                                                       const Scope& row);
 
 /// For an expression's value: its index, once its text is added to `texts`.
-[[nodiscard]] Entry entry_of(const Value& value, const Column& column, TextList& texts);
+[[nodiscard]] Entry entry_of(const Derivation& derivation, const Column& column, const Value& value,
+                             const Scope& row, TextList& texts);
 
 /// `texts` holds an expression's values.
 [[nodiscard]] Field field_of(const Derivation& derivation, const DerivedColumn& column, Entry entry,

@@ -19,6 +19,7 @@ struct Draft {
 
   Spec spec;
   Mistakes mistakes;
+  Names secrets;
   bool lacks_columns = false;        // through mistakes that were kept
   std::vector<Node> documents;       // by layout id
   std::vector<TableSource> sources;  // by table id
@@ -30,6 +31,9 @@ struct Draft {
 
 /// A column may be written as just its name.
 [[nodiscard]] Node as_named_table(const Node& item);
+
+/// Throws `Error` if the node has one of `keys`, which are for `owner` only, and that is not it.
+void refuse_unless(bool is_owner, const Node& node, const Names& keys, std::string_view owner);
 
 [[nodiscard]] Framing read_framing(const Node& document, Format format, const Mistakes& mistakes);
 
@@ -48,15 +52,14 @@ TableId add_table(Draft& draft, Table table, const Node& node);
                              const Mistakes& mistakes = {});
 
 /// `next_offset` is where a fixed-width column with no `at` starts; nothing for other columns.
-[[nodiscard]] Column read_column(const Node& node, const Node& document,
-                                 std::optional<std::uint32_t> next_offset,
-                                 const Mistakes& mistakes);
+[[nodiscard]] Column read_column(const Draft& draft, const Node& node, const Node& document,
+                                 std::optional<std::uint32_t> next_offset);
 
 /// Adds the tables that `[record]` brings: a grouped root, JSON rows, files of child rows.
 void add_record_tables(Draft& draft, const Node& record);
 
-/// Adds a `[[derive]]` and its columns.
-void add_derivation(Draft& draft, const Node& node);
+/// Adds a `[[derive]]` and its columns. It need not name its table if there is a `sole` one.
+void add_derivation(Draft& draft, const Node& node, std::optional<TableId> sole);
 
 /// Gives a grouped root the columns on which its rows must agree: those that `[record]` lists,
 /// those that are derived on it, and those that `[workday]`, which may be null, sends once for it.
@@ -69,6 +72,6 @@ void assign_roles(Draft& draft, const Node* record);
 void add_table_rules(Draft& draft, TableId table);
 
 /// Adds a `[[rule]]`, or applies it to the earlier rules of its id.
-void add_rule(Spec& spec, const Node& node);
+void add_rule(Spec& spec, const Node& node, std::optional<TableId> sole);
 
 }  // namespace flatproof::spec

@@ -18,7 +18,7 @@ const Value& worse(const Value& left, const Value& right) {
 
 bool is_blank_value(const Value& value, Type type) {
   if (type != Type::text || !value.known()) return value.state() == State::blank;
-  return value.text().empty() || (may_start_space(value.text()[0]) && is_blank(value.text()));
+  return is_blank(value.text());
 }
 
 /// Codes are a byte or two long, and calling memcmp for those costs more than the work.
@@ -241,6 +241,18 @@ Values evaluate(const Expression& expression, Inputs& inputs, Scratch& scratch) 
 Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratch) {
   OneScope inputs(scope);
   return Evaluator(inputs, scratch).at(0, expression)[0];
+}
+
+bool reads_zone(const Expression& expression, const Scope& row) {
+  bool does = false;
+  for_each_node(expression, [&](const Expression& node) {
+    if (node.op != Op::column || node.type != Type::date) return;
+    const Field field = row.field(node.column);
+    const auto& format = field.column->date;
+    does |= format ? format->pattern().ends_with('Z') && !field.text.empty()
+                   : zone_start(field.text) != std::string_view::npos;
+  });
+  return does;
 }
 
 }  // namespace flatproof::spec

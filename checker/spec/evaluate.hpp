@@ -42,6 +42,9 @@ class Scope {
   [[nodiscard]] Value read(const Expression& leaf) const;
 };
 
+/// Whether it reads a time that has a zone in this row, and so gives one in UTC.
+[[nodiscard]] bool reads_zone(const Expression& expression, const Scope& row);
+
 /// What an expression can see from many.
 class Inputs {
  public:

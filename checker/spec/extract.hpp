@@ -20,6 +20,7 @@ struct Extract {
   Place place;
   Framing framing;
   bool is_json = false;
+  bool may_hold_secrets = false;  // its spec has some, and its first row may be data
   std::shared_ptr<const Spec> layout{};
   TableId table = 0;      // of that layout
   std::string id_type{};  // of the Workday references that it lists

@@ -62,6 +62,11 @@ Value rounded(const Value& value, std::size_t places, Rounding rounding) {
   return Value::of(round(value.number(), static_cast<int>(places), rounding));
 }
 
+Value to_places(const Value& value, const Value& places) {
+  if (places.number().units < 0) return Value::failure("it rounds to fewer than no places");
+  return rounded(value, clamped(places), Rounding::half_away_from_zero);
+}
+
 template <typename Divide>
 Value divided(In in, Divide divide) {
   if (in[1].number().units == 0) return Value::failure("it divides by zero");
@@ -179,7 +184,7 @@ std::span<const Function> functions() {
     define("floor", {kNumber}, kNumber, [](In in) { return rounded(in[0], 0, Rounding::down); }),
     define("ceil", {kNumber}, kNumber, [](In in) { return rounded(in[0], 0, Rounding::up); }),
     define("round", {kNumber}, kNumber, [](In in) { return rounded(in[0], 0, Rounding::half_away_from_zero); }),
-    define("round", {kNumber, kNumber}, kNumber, [](In in) { return rounded(in[0], clamped(in[1]), Rounding::half_away_from_zero); }),
+    define("round", {kNumber, kNumber}, kNumber, [](In in) { return to_places(in[0], in[1]); }),
     define("min", {kNumber, kNumber}, kNumber, [](In in) { return in[in[1].number() < in[0].number() ? 1 : 0]; }),
     define("max", {kNumber, kNumber}, kNumber, [](In in) { return in[in[1].number() > in[0].number() ? 1 : 0]; }),
 

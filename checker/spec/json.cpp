@@ -21,7 +21,8 @@ Node convert(const nlohmann::json& value, const Node& source, int depth) {
     node.scalar = value.get<std::string>();
   } else if (value.is_number()) {
     node.kind = value.is_number_float() ? Node::Kind::decimal : Node::Kind::integer;
-    node.scalar = value.dump();
+    node.scalar =
+        value.is_number_float() ? spell_float(value.get<double>(), source.place) : value.dump();
   } else if (value.is_boolean()) {
     node.kind = Node::Kind::boolean;
     node.scalar = value.dump();

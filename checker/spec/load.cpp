@@ -59,20 +59,31 @@ void note_files(Spec& spec, const Node& node) {
   for (const Node& item : node.items) note_files(spec, item);
 }
 
-void note_sensitive_layouts(Spec& spec) {
+void note_secrets(Spec& spec) {
   for (const Table& table : spec.tables) {
     if (std::ranges::none_of(table.columns, &Column::sensitive)) continue;
     spec.layouts[table.layout].has_sensitive = true;
-    if (table.origin == Origin::json) {
-      spec.tables[table.host].columns[table.host_column].sensitive = true;
-    }
+    for (Extract& extract : spec.extracts) extract.may_hold_secrets = true;
   }
 }
 
+/// The one table that a document knows of, if so. A rule set may add others to a layout's.
+std::optional<TableId> sole_table(const Draft& draft, const Node& document) {
+  const auto& tables = draft.spec.tables;
+  if (tables.size() == 1) return 0;
+  if (document.list_at("table").size() != 1 || document.find("record") != nullptr)
+    return std::nullopt;
+  const auto layout = to_u32(&document - draft.documents.data());
+  return to_u32(std::ranges::find(tables, layout, &Table::layout) - tables.begin());
+}
+
 /// What a document says once all tables and columns are known.
-void add_checks(Spec& spec, const Node& document, const Mistakes& mistakes) {
+void add_checks(Draft& draft, const Node& document) {
+  Spec& spec = draft.spec;
+  const Mistakes& mistakes = draft.mistakes;
   note_files(spec, document);
-  for (const Node& rule : document.list_at("rule")) mistakes.attempt([&] { add_rule(spec, rule); });
+  for (const Node& rule : document.list_at("rule"))
+    mistakes.attempt([&] { add_rule(spec, rule, sole_table(draft, document)); });
   for (const Node& allow : document.list_at("allow"))
     mistakes.attempt([&] { add_allowance(spec, allow); });
   if (const Node* reader = document.find("reader")) spec.reader = *reader;
@@ -94,6 +105,7 @@ Spec load(const std::string& path, const Loading& loading) {
   Spec& spec = draft.spec;
   spec.overlay = loading.overlay;
   draft.mistakes = mistakes;
+  draft.secrets = loading.secrets;
   add_layout(draft, layout != nullptr
                         ? read_document(spec_path(*layout), spec.overlay, layout->place)
                         : top);
@@ -113,11 +125,12 @@ Spec load(const std::string& path, const Loading& loading) {
   for (const Node& document : draft.documents) add_extracts(spec, document, loading);
   for (const Node& document : draft.documents) {
     for (const Node& node : document.list_at("derive")) {
-      if (!mistakes.attempt([&] { add_derivation(draft, node); })) throw Unfinished();
+      if (!mistakes.attempt([&] { add_derivation(draft, node, sole_table(draft, document)); }))
+        throw Unfinished();
     }
   }
   if (record) share_columns(spec, *record, workday ? &*workday : nullptr);
-  note_sensitive_layouts(spec);
+  note_secrets(spec);
 
   for (LayoutId id = 0; id < spec.layouts.size(); ++id) {
     spec.layouts[id].structure = parse_structure(draft.documents[id], spec, id);
@@ -125,7 +138,7 @@ Spec load(const std::string& path, const Loading& loading) {
   assign_roles(draft, record ? &*record : nullptr);
 
   for (TableId id = 0; id < spec.tables.size(); ++id) add_table_rules(draft, id);
-  for (const Node& document : draft.documents) add_checks(spec, document, mistakes);
+  for (const Node& document : draft.documents) add_checks(draft, document);
   if (workday && workday->find("wsdl") != nullptr)
     spec.files.push_back(workday->get("wsdl").path());
   return std::move(spec);

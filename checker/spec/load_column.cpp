@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include <absl/strings/str_replace.h>
@@ -30,14 +31,6 @@ std::uint32_t parse_position(std::string_view text) {
   return error == std::errc() && end == text.end() && position <= kLastPosition ? position : 0;
 }
 
-void refuse_unless(bool applies, const Node& node, const Names& keys, std::string_view owner) {
-  for (const std::string& key : keys) {
-    if (const Node* entry = node.find(key); entry != nullptr && !applies) {
-      throw Error(entry->key_place, fmt::format("`{}` is for {} only", key, owner));
-    }
-  }
-}
-
 NumberFormat read_number_format(const Node& node, const Node& document, ColumnType type) {
   NumberFormat format{.whole = type == ColumnType::integer};
   if (const Node* scale = node.find("scale")) {
@@ -51,20 +44,18 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
                                       {"none", Sign::none},
                                       {"any", Sign::any}});
   }
-  for (const Node* holder : {&document, &node}) {
-    if (const Node* mark = holder->find("decimal_mark")) {
-      format.decimal_mark = mark->choice<char>({{".", '.'}, {",", ','}});
+  const auto nearest_key = [&](std::string_view key) {
+    return node.find(key) != nullptr ? node.find(key) : document.find(key);
+  };
+  if (const Node* mark = nearest_key("decimal_mark"))
+    format.decimal_mark = mark->choice<char>({{".", '.'}, {",", ','}});
+  if (const Node* mark = nearest_key("thousands_mark")) {
+    if (mark->text().size() > 1 || mark->scalar.find_first_not_of(",.' ") == 0 ||
+        mark->scalar[0] == format.decimal_mark) {
+      mark->fail(
+          "`thousands_mark` is a comma, point, apostrophe or space that is not the decimal mark");
     }
-  }
-  for (const Node* holder : {&document, &node}) {
-    if (const Node* mark = holder->find("thousands_mark")) {
-      if (mark->text().size() > 1 || mark->scalar.find_first_not_of(",.' ") == 0 ||
-          mark->scalar[0] == format.decimal_mark) {
-        mark->fail(
-            "`thousands_mark` is a comma, point, apostrophe or space that is not the decimal mark");
-      }
-      format.thousands_mark = mark->scalar[0];
-    }
+    format.thousands_mark = mark->scalar[0];
   }
   return format;
 }
@@ -95,13 +86,16 @@ Node with_named_type(const Node& column, const Node& document) {
   return filled;
 }
 
+void fill_in(Node& node, const std::string& item) {
+  node.scalar = absl::StrReplaceAll(node.scalar, {{"{}", item}});
+  for (Node& inner : node.items) fill_in(inner, item);
+}
+
 /// One copy for each item of `each`, side by side, with the item wherever a string has `{}`.
 void append_copies(const Node& column, const Node& each, std::vector<Node>& columns) {
   for (const Node& item : each.list()) {
     Node& copy = columns.emplace_back(column);
-    for (Node& entry : copy.items) {
-      entry.scalar = absl::StrReplaceAll(entry.scalar, {{"{}", item.text_or_number()}});
-    }
+    fill_in(copy, item.text_or_number());
     if (&item == each.items.data() || column.find("at") == nullptr) continue;
     const std::string width = std::to_string(read_span(column, 0).width);
     std::erase_if(copy.items, [](const Node& entry) { return entry.key == "at"; });
@@ -110,6 +104,14 @@ void append_copies(const Node& column, const Node& each, std::vector<Node>& colu
 }
 
 }  // namespace
+
+void refuse_unless(bool is_owner, const Node& node, const Names& keys, std::string_view owner) {
+  for (const std::string& key : keys) {
+    if (const Node* entry = node.find(key); entry != nullptr && !is_owner) {
+      throw Error(entry->key_place, fmt::format("`{}` is for {} only", key, owner));
+    }
+  }
+}
 
 Span read_span(const Node& node, std::uint32_t next_offset, const Mistakes& mistakes) {
   const Node* at = node.find("at");
@@ -168,15 +170,16 @@ std::vector<Node> expand_columns(const Node& table, const Node& document,
   return columns;
 }
 
-Column read_column(const Node& node, const Node& document, std::optional<std::uint32_t> next_offset,
-                   const Mistakes& mistakes) {
+Column read_column(const Draft& draft, const Node& node, const Node& document,
+                   std::optional<std::uint32_t> next_offset) {
   Column column;
   column.name = node.get("name").name();
   const Node* heading = node.find("heading");
   column.heading = trim(heading != nullptr ? heading->name() : column.name);
   column.place = node.place;
   column.keys = KeyPlaces(node);
-  column.sensitive = node.flag("sensitive");
+  column.sensitive =
+      node.flag("sensitive") || std::ranges::contains(draft.secrets, to_lower(column.name));
   column.truncates = node.flag("truncate");
   column.takes_rest = node.flag("rest");
   if (const Node* type = node.find("type")) column.type = read_column_type(*type);
@@ -191,7 +194,7 @@ Column read_column(const Node& node, const Node& document, std::optional<std::ui
   if (column.type == ColumnType::date) column.date.emplace();
   if (const Node* format = node.find("format")) column.date = read_date_format(*format);
   if (next_offset) {
-    column.span = read_span(node, *next_offset, mistakes);
+    column.span = read_span(node, *next_offset, draft.mistakes);
     column.padding = read_padding(node, column);
   }
   return column;

@@ -12,20 +12,26 @@ using Missing = Derivation::Missing;
 
 constexpr std::size_t kMostDerived = 20'000;
 
+/// TOML would make 1.1 of 1.10.
+void require_spelling(const Node& value, const Column& column) {
+  if (value.kind == Node::Kind::decimal && !column.is_number())
+    value.fail(fmt::format("`{}` is text, so put this in quotes", column.name));
+}
+
 class DerivationReader {
  public:
   DerivationReader(Draft& draft, const Node& node)
       : draft_(draft), spec_(draft.spec), node_(node) {}
 
-  void run() {
+  void run(std::optional<TableId> sole) {
     made_.place = node_.place;
     made_.keys = KeyPlaces(node_);
-    read_table();
+    read_table(sole);
     for (const Node& item : node_.get("column").one_or_list()) {
       const Node& written = written_.emplace_back(as_named_table(item));
       written.allow_only({"name", "heading", "type", "format", "scale", "sign", "decimal_mark",
                           "thousands_mark", "required", "sensitive"});
-      columns_.push_back(read_column(written, {}, std::nullopt, {}));
+      columns_.push_back(read_column(draft_, written, {}, std::nullopt));
     }
     made_.name = columns_[0].name;
 
@@ -47,10 +53,10 @@ class DerivationReader {
  private:
   [[nodiscard]] const Table& table() const { return spec_.table(made_.table); }
 
-  void read_table() {
+  void read_table(std::optional<TableId> sole) {
     const Node* name = node_.find("table");
-    if (name == nullptr && spec_.tables.size() > 1) node_.fail("`table` is missing here");
-    made_.table = name != nullptr ? spec_.table_named(*name) : 0;
+    if (name == nullptr && !sole) node_.fail("`table` is missing here");
+    made_.table = name != nullptr ? spec_.table_named(*name) : *sole;
     made_.is_of_record = table().origin == Origin::grouped;
     if (made_.is_of_record) made_.table = table().host;
   }
@@ -69,8 +75,7 @@ class DerivationReader {
       if (!node.operands.empty() || node.op == Expression::Op::literal) return;
       const bool is_column = node.op == Expression::Op::column;
       const bool is_own = is_column && node.column.reach == Reach::own;
-      has_time |= is_column && spec_.table(node.column.table).column(node.column.column).type ==
-                                   ColumnType::datetime;
+      has_time |= is_column && spec_.table(node.column.table).column(node.column.column).has_time();
       if (is_own && node.column.table != made_.table && spec_.table(node.column.table).is_variant)
         source.fail("this reads a variant's column, so derive it on that variant");
       if (is_own) made_.inputs.push_back(node.column.column);
@@ -83,8 +88,11 @@ class DerivationReader {
     column.type = kByType[std::to_underlying(expression.type)];
     column.sensitive |= expression.sensitive;
     if (column.type != ColumnType::date) return;
-    column.date.emplace(has_time ? "YYYY-MM-DDTHH:MM:SS" : "YYYY-MM-DD");
-    if (has_time) column.type = ColumnType::datetime;
+    if (has_time) {
+      column.type = ColumnType::datetime;
+    } else {
+      column.date.emplace();
+    }
   }
 
   void read_map() {
@@ -130,6 +138,8 @@ class DerivationReader {
       const Table& source = extract.layout->table(extract.table);
       const Column& origin = source.column(source.column_named(heading));
       column.sensitive |= origin.sensitive;
+      for (const ColumnId key : source.columns_named(on))
+        column.sensitive |= source.column(key).sensitive;
       if (origin.type == ColumnType::text) continue;
       column.type = origin.type;
       column.number = origin.number;
@@ -143,6 +153,7 @@ class DerivationReader {
     if (columns_.size() > 1 || made_.inputs.size() > 1)
       values.fail("`values` maps one column to one other", "put more than that in an extract");
     if (values.entries().empty()) values.fail("the table is empty, so no key could be found");
+    for (const Node& value : values.items) require_spelling(value, columns_[0]);
     made_.entries = values.items;
   }
 
@@ -162,8 +173,11 @@ class DerivationReader {
     Names names;
     for (const Column& column : columns_) names.push_back(column.name);
     if (is_by_column) fallback->allow_only(names);
-    for (const std::string& name : names)
-      made_.defaults.push_back((is_by_column ? fallback->get(name) : *fallback).text_or_number());
+    for (const Column& column : columns_) {
+      const Node& value = is_by_column ? fallback->get(column.name) : *fallback;
+      require_spelling(value, column);
+      made_.defaults.push_back(value.text_or_number());
+    }
   }
 
   void add_column(std::uint32_t part) {
@@ -200,6 +214,8 @@ class DerivationReader {
 
 }  // namespace
 
-void add_derivation(Draft& draft, const Node& node) { DerivationReader(draft, node).run(); }
+void add_derivation(Draft& draft, const Node& node, std::optional<TableId> sole) {
+  DerivationReader(draft, node).run(sole);
+}
 
 }  // namespace flatproof::spec

@@ -85,19 +85,17 @@ void read_dialect(const Node& document, Framing& framing, const Mistakes& mistak
   framing.allows_extra_columns = document.flag("extra_columns");
 }
 
-void refuse_keys(const Node& document, const Names& keys, std::string_view format) {
-  for (const std::string& key : keys) {
-    if (const Node* node = document.find(key)) {
-      throw Error(node->key_place, fmt::format("`{}` is for {} layouts only", key, format));
-    }
-  }
-}
-
 }  // namespace
 
 Framing read_framing(const Node& document, Format format, const Mistakes& mistakes) {
   Framing framing;
   framing.format = format;
+  refuse_unless(format == Format::fixed, document, {"row_length", "line_end_in_length"},
+                "fixed-width layouts");
+  refuse_unless(format == Format::delimited, document,
+                {"separator", "quote", "escape", "header_row", "trim", "extra_columns",
+                 "row_end_mark", "continuation", "loose_lines"},
+                "delimited layouts");
   if (const Node* node = document.find("encoding")) framing.encoding = read_encoding(*node);
   if (const Node* node = document.find("line_end")) read_line_end(*node, framing);
   if (const Node* node = document.find("skip_lines")) framing.skip_lines = node->integer(0, 10'000);
@@ -107,13 +105,8 @@ Framing read_framing(const Node& document, Format format, const Mistakes& mistak
   framing.allows_ctrl_z = document.flag("ctrl_z");
 
   if (format == Format::delimited) {
-    refuse_keys(document, {"row_length", "line_end_in_length"}, "fixed-width");
     read_dialect(document, framing, mistakes);
   } else {
-    refuse_keys(document,
-                {"separator", "quote", "escape", "header_row", "trim", "extra_columns",
-                 "row_end_mark", "continuation", "loose_lines"},
-                "delimited");
     framing.separator.clear();
     framing.quote.reset();
     framing.line_end_in_length = document.flag("line_end_in_length");

@@ -180,7 +180,7 @@ TableId add_table(Draft& draft, Table table, const Node& node) {
                               : expand_columns(node, document, draft.mistakes)) {
     Column column;
     if (!draft.mistakes.attempt(
-            [&] { column = read_column(item, document, next_offset, draft.mistakes); })) {
+            [&] { column = read_column(draft, item, document, next_offset); })) {
       draft.lacks_columns = true;
       continue;
     }

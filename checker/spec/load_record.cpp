@@ -46,6 +46,18 @@ void add_json_rows(Draft& draft, const Node& node, TableId root) {
   for (Column& column : draft.spec.tables[id].columns) column.sensitive |= is_secret;
 }
 
+/// A cell that holds a sensitive column is sensitive, in every table that has it.
+void hide_cells_of_secrets(Spec& spec) {
+  for (const Table& rows : spec.tables) {
+    if (rows.origin != Origin::json || std::ranges::none_of(rows.columns, &Column::sensitive))
+      continue;
+    for (TableId id = 0; id < spec.tables.size(); ++id) {
+      if (spec.shares_rows(id, rows.host))
+        spec.tables[id].columns[rows.host_column].sensitive = true;
+    }
+  }
+}
+
 void add_child_file(Draft& draft, const Node& node, const Node& record) {
   node.allow_only({"table", "layout", "key"});
   const Node& path = node.get("layout");
@@ -149,6 +161,7 @@ void add_record_tables(Draft& draft, const Node& record) {
       add_json_rows(draft, child, read.root);
     }
   }
+  if (!draft.lacks_columns) hide_cells_of_secrets(draft.spec);
   draft.spec.record = std::move(read);
 }
 

@@ -56,9 +56,12 @@ Expression read_constant(const Node& node, const Column& column) {
   if (column.is_number() && node.kind != Node::Kind::text) return {.number = node.decimal()};
   const Value value = value_of({&column, spelling}, type_of(column));
   if (!value.known() || type_of(column) == Type::text) {
+    if (is_blank(spelling)) return {.type = Type::text};
     const std::size_t end =
         column.span.width > 0 ? spelling.find_last_not_of(' ') + 1 : spelling.size();
-    return {.type = Type::text, .text = is_blank(spelling) ? "" : spelling.substr(0, end)};
+    const std::size_t start =
+        column.padding == Padding::before ? spelling.find_first_not_of(' ') : 0;
+    return {.type = Type::text, .text = spelling.substr(start, end - start)};
   }
   return {.type = type_of(column), .number = value.number()};
 }
@@ -158,7 +161,7 @@ void add_table_rules(Draft& draft, TableId table) {
     draft.mistakes.attempt([&] { add_column_rules(spec, table, derived.first, derived.second); });
 }
 
-void add_rule(Spec& spec, const Node& node) {
+void add_rule(Spec& spec, const Node& node, std::optional<TableId> sole) {
   node.allow_only({"id", "table", "column", "check", "parameter", "severity", "message", "when"});
   const Node* id = node.find("id");
   if (id != nullptr && node.find("check") == nullptr && node.find("table") == nullptr) {
@@ -171,19 +174,20 @@ void add_rule(Spec& spec, const Node& node) {
   rule.check = node.get("check");
   if (id != nullptr) {
     rule.id = id->name();
-    const auto same = std::ranges::find(spec.rules, rule.id, &Rule::id);
+    const auto has_id = [&](const Rule& other) { return equal_ignoring_case(other.id, rule.id); };
+    const auto same = std::ranges::find_if(spec.rules, has_id);
     if (same != spec.rules.end() && same->place.file == rule.place.file && !same->from_layout) {
       id->fail(fmt::format("the rule on line {} has this id already", same->place.line));
     }
-    std::erase_if(spec.rules, [&](const Rule& earlier) { return earlier.id == rule.id; });
+    std::erase_if(spec.rules, has_id);
   }
   if (const Node* column = node.find("column")) {
     rule.columns.assign(column->one_or_list().begin(), column->one_or_list().end());
   }
   const Node* tables = node.find("table");
-  if (tables == nullptr && spec.tables.size() > 1) node.fail("`table` is missing here");
+  if (tables == nullptr && !sole) node.fail("`table` is missing here");
   for (const Node& name : tables != nullptr ? tables->one_or_list() : std::span(&node, 1)) {
-    rule.table = tables != nullptr ? spec.table_named(name) : 0;
+    rule.table = tables != nullptr ? spec.table_named(name) : *sole;
     read_options(rule, node, spec);
     spec.rules.push_back(rule);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "value/error.hpp"
+#include "value/phrase.hpp"
 
 namespace flatproof::spec {
 
@@ -46,6 +47,7 @@ struct Loading {
   Overlay overlay{};
   Mistakes mistakes{};
   bool is_of_extract = false;
+  Names secrets{};  // columns of these names, in lower case, are sensitive whatever the spec says
 };
 
 }  // namespace flatproof::spec

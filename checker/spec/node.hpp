@@ -85,6 +85,9 @@ class KeyPlaces {
 /// A value on one line, much as TOML has it. With `in_order`, a table's keys are sorted.
 [[nodiscard]] std::string spelled(const Node& node, bool in_order = false);
 
+/// The shortest plain digits that give this double back: those typed, up to 15 of them.
+[[nodiscard]] std::string spell_float(double value, const Place& place);
+
 [[nodiscard]] Node parse_toml(std::string_view source, const std::string& file);
 
 /// A parameter as it stands or, where it is a string, the JSON in that string.

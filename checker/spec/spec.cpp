@@ -101,6 +101,17 @@ bool Spec::shares_rows(TableId left, TableId right) const {
   return source(left) == source(right);
 }
 
+Names secrets_of(const Spec& spec) {
+  Names names;
+  for (const Table& table : spec.tables) {
+    for (const ColumnId id : table.all_columns()) {
+      if (table.column(id).sensitive) names.push_back(to_lower(table.column(id).name));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 bool is_control(const Spec& spec, const Table& table) {
   return std::ranges::any_of(
       std::span(spec.layouts[table.layout].structure.states).subspan(1), [&](const auto& state) {

@@ -194,6 +194,9 @@ struct Spec {
 /// Whether a table is a header or a trailer, whose rows are in no record.
 [[nodiscard]] bool is_control(const Spec& spec, const Table& table);
 
+/// The name of each sensitive column, in lower case and in order.
+[[nodiscard]] Names secrets_of(const Spec& spec);
+
 /// A text column holds dates in the format that a DATE rule gives it.
 [[nodiscard]] std::optional<DateFormat> date_format_of(const Spec& spec, TableId table,
                                                        ColumnId column);

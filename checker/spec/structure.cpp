@@ -1,6 +1,7 @@
 #include "spec/structure.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "value/text.hpp"
 
@@ -24,6 +25,25 @@ bool Structure::holds_group(GroupId outer, GroupId inner) const {
            const auto from = std::ranges::find(state.groups, outer);
            return std::count(from, state.groups.end(), inner) > 0;
          });
+}
+
+bool Structure::can_follow(TableId earlier, TableId later) const {
+  std::set<std::pair<StateId, std::size_t>> seen;  // with how many groups must stay open
+  std::vector<std::pair<StateId, std::size_t>> agenda;
+  for (std::size_t id = 1; id < states.size(); ++id) {
+    if (states[id].table == earlier)
+      agenda.emplace_back(static_cast<StateId>(id), states[id].own_depth);
+  }
+  while (!agenda.empty()) {
+    const auto [from, depth] = agenda.back();
+    agenda.pop_back();
+    for (const Move& move : states[from].moves) {
+      if (move.kept < depth || !seen.emplace(move.to, depth).second) continue;
+      if (states[move.to].table == later) return true;
+      agenda.emplace_back(move.to, depth);
+    }
+  }
+  return false;
 }
 
 }  // namespace flatproof::spec

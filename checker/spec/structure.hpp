@@ -54,6 +54,9 @@ struct Structure {
   /// Whether a row of `table` can stand inside `group`.
   [[nodiscard]] bool holds(GroupId group, TableId table) const;
   [[nodiscard]] bool holds_group(GroupId outer, GroupId inner) const;
+
+  /// Whether a row of `later` can come after one of `earlier`, while that row's group is open.
+  [[nodiscard]] bool can_follow(TableId earlier, TableId later) const;
 };
 
 }  // namespace flatproof::spec

@@ -34,17 +34,6 @@ Place place_of(const toml::source_region& region, const std::string& file) {
   return {file, region.begin.line, region.begin.column};
 }
 
-/// The shortest plain digits that give this double back: those typed, up to 15 of them.
-std::string spell_float(double value, const Place& place) {
-  std::array<char, 400> buffer{};
-  const auto written = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed);
-  std::string digits(buffer.data(), written.ptr);
-  if (digits.size() - std::min(digits.find_first_of("123456789"), digits.size()) > 16) {
-    throw Error(place, "TOML cannot hold this decimal exactly", "write it as a string, in quotes");
-  }
-  return digits;
-}
-
 Node convert(const toml::node& value, const std::string& file, int depth = 0) {
   Node node{.kind = Node::Kind::text, .place = place_of(value.source(), file)};
   if (depth > kDeepestValue)
@@ -89,6 +78,16 @@ std::string help_for(std::string_view complaint, const std::string& file) {
 }
 
 }  // namespace
+
+std::string spell_float(double value, const Place& place) {
+  std::array<char, 400> buffer{};
+  const auto written = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed);
+  std::string digits(buffer.data(), written.ptr);
+  if (digits.size() - std::min(digits.find_first_of("123456789"), digits.size()) > 16) {
+    throw Error(place, "TOML cannot hold this decimal exactly", "write it as a string, in quotes");
+  }
+  return digits;
+}
 
 Node parse_toml(std::string_view source, const std::string& file) {
   refuse_endless_keys(source, file);

@@ -5,9 +5,7 @@ namespace flatproof::spec {
 Value value_of(const Field& field, Type type) {
   constexpr auto kUnknown = Value::State::unknown;
   if (!field.readable) return Value::none(kUnknown);
-  if (field.text.empty() || (may_start_space(field.text[0]) && is_blank(field.text))) {
-    return Value::blank(type);
-  }
+  if (is_blank(field.text)) return Value::blank(type);
   if (type == Type::text) return Value::of_text(field.text);
   if (type == Type::number) return Value::of(parse_number(field.text, field.column->number));
   if (type == Type::boolean) {

@@ -9,15 +9,12 @@
 namespace flatproof {
 
 Key CodeMap::key_of(std::span<const std::string_view> parts, std::string& room) const {
-  const auto is_void = [](std::string_view part) {
-    return part.empty() || (may_start_space(part[0]) && is_blank(part));
-  };
-  if (std::ranges::all_of(parts, is_void)) return Key(std::string_view());
+  if (std::ranges::all_of(parts, is_blank)) return Key(std::string_view());
   if (parts.size() == 1 && !how_.any()) return Key(parts[0]);
   room.clear();
   for (const std::string_view& part : parts) {
     if (&part != parts.data()) room += kKeySeparator;
-    if (!is_void(part)) append_normalised(room, part, how_);
+    if (!is_blank(part)) append_normalised(room, part, how_);
   }
   return Key(room);
 }

@@ -178,8 +178,9 @@ std::optional<Moment> DateFormat::parse(std::string_view text) const {
   return figures ? moment_of(*figures) : std::nullopt;
 }
 
-std::optional<Moment> DateFormat::parse_cell(const Cell& cell) const {
-  if (shape_.century_at == kNoCentury || !surely_accepts(cell)) return parse(cell.text());
+Moment DateFormat::parse_cell(const Cell& cell) const {
+  if (shape_.century_at == kNoCentury || !surely_accepts(cell))
+    return parse(cell.text()).value_or(kNoMoment);
   const chrono::year year(static_cast<int>(two_digits(cell, shape_.century_at) * 100 +
                                            two_digits(cell, shape_.century_at + 2)));
   const chrono::sys_days day = year / chrono::month(two_digits(cell, shape_.month_at)) /
@@ -204,6 +205,10 @@ std::optional<Moment> parse_iso_datetime(std::string_view text) {
   }
   const auto offset = zone_offset(text);
   return offset ? std::optional(*local - *offset) : std::nullopt;
+}
+
+std::size_t zone_start(std::string_view datetime) {
+  return datetime.find_first_not_of("0123456789:.", std::string_view("YYYY-MM-DDT").size());
 }
 
 CalendarDay calendar_day(Moment moment) {

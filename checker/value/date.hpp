@@ -15,6 +15,7 @@ inline constexpr std::string_view kMonthNames = "jan feb mar apr may jun jul aug
 
 /// Seconds from the start of 1970-01-01.
 using Moment = std::int64_t;
+inline constexpr Moment kNoMoment = INT64_MIN;
 
 /// A spelling of dates or times, such as `YYYY-MM-DD`, `0YYDDD` or `DD/MM/YYYY HH:MM`.
 class DateFormat {
@@ -27,7 +28,9 @@ class DateFormat {
 
   /// Nothing unless `text` has exactly this spelling and is a real Gregorian date and time.
   [[nodiscard]] std::optional<Moment> parse(std::string_view text) const;
-  [[nodiscard]] std::optional<Moment> parse_cell(const Cell& cell) const;
+
+  /// The same, quicker, with `kNoMoment` for nothing: an optional would go through memory.
+  [[nodiscard]] Moment parse_cell(const Cell& cell) const;
 
   /// Whether `text` has this spelling, be it a real date or not.
   [[nodiscard]] bool spells(std::string_view text) const;
@@ -99,6 +102,9 @@ class DateFormat {
 
 /// ISO 8601's extended form: `2025-01-31T09:30`, then optional seconds, fraction and zone.
 [[nodiscard]] std::optional<Moment> parse_iso_datetime(std::string_view text);
+
+/// Where the zone of such a time starts; `npos` if it has none.
+[[nodiscard]] std::size_t zone_start(std::string_view datetime);
 
 struct CalendarDay {
   int year;

@@ -12,6 +12,8 @@ struct Place {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+
+  bool operator==(const Place&) const = default;
 };
 
 /// The job cannot be done: a bad spec, an unreadable file, a limit, a failed write.

@@ -71,6 +71,9 @@ struct Finding {
   std::string rule;              // the id that the spec gives it
   Place spec;
   std::string_view category;  // of `send`: who found it
+
+  /// Whether it is about a spec, and not about data.
+  [[nodiscard]] bool is_in_spec() const { return file == spec.file && line == spec.line; }
 };
 
 /// How a map has fared.

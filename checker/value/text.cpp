@@ -127,13 +127,6 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, size);
 }
 
-bool is_blank(std::string_view text) {
-  while (!text.empty()) {
-    if (!may_start_space(text.front()) || !is_space(take_character(text))) return false;
-  }
-  return true;
-}
-
 std::string to_lower(std::string_view text) {
   return is_ascii(text) ? absl::AsciiStrToLower({text.data(), text.size()})
                         : change_case(text, std::towlower);

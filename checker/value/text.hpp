@@ -58,7 +58,11 @@ inline void append_character(std::string& text, char32_t character) {
 
 /// Without the Unicode white space at its ends.
 [[nodiscard]] std::string_view trim(std::string_view text);
-[[nodiscard]] bool is_blank(std::string_view text);
+
+/// Whether it has nothing else. The call is made for few values.
+[[nodiscard]] inline bool is_blank(std::string_view text) {
+  return text.empty() || (may_start_space(text[0]) && trim(text).empty());
+}
 
 [[nodiscard]] std::string to_lower(std::string_view text);
 [[nodiscard]] std::string to_upper(std::string_view text);

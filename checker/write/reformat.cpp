@@ -171,8 +171,7 @@ Misfit Reformat::apply_to_date(std::string_view text, std::string& out) const {
   out = format.spell(*moment);
 
   const std::optional<Moment> back = format.parse(out);
-  if (back == moment && (from_.type != ColumnType::datetime || !has_fraction(text, from_)))
-    return Misfit::none;
+  if (back == moment && !has_fraction(text, from_)) return Misfit::none;
   // A format may lack the time or the day, but a year that comes back as another is never meant.
   if (!back ||
       (has(format, Unit::short_year) && calendar_day(*back).year != calendar_day(*moment).year))

@@ -14,6 +14,19 @@ namespace flatproof::write {
 using spec::ColumnId;
 using spec::Padding;
 
+namespace {
+
+/// Whether the first of these columns overlaps a later one that is filled.
+bool covers_filled(const spec::Table& table, const Row& row, std::span<const ColumnId> columns) {
+  for (const ColumnId later : columns.subspan(1)) {
+    if (table.columns[later].span.offset >= table.columns[columns[0]].span.end()) break;
+    if (!row.fields[later].empty()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 Writer::Writer(const spec::Spec& spec, spec::LayoutId layout)
     : spec_(spec), layout_(spec.layouts[layout]), framing_(layout_.framing), marks_("\r\n") {
   line_end_ = framing_.line_end == spec::LineEnd::usual || framing_.may_have_line_ends
@@ -97,10 +110,13 @@ void Writer::append_fixed(const Row& row, std::string& out) const {
       at += inner.row_length;
     }
   };
-  for (const ColumnId id : orders_[row.table]) {
+  for (std::span<const ColumnId> rest = orders_[row.table]; !rest.empty(); rest = rest.subspan(1)) {
+    const ColumnId id = rest[0];
     const spec::Column& column = table.columns[id];
     add_segments_before(column.span.offset);
-    if (column.span.offset < at) continue;  // It only gives another view of what is there.
+    // Either way, it only gives another view of what is there.
+    if (column.span.offset < at || (row.fields[id].empty() && covers_filled(table, row, rest)))
+      continue;
     fill_to(column.span.offset);
     append_padded(row.fields[id], column, out);
     at = column.span.end();

@@ -84,4 +84,10 @@ void append_xml(std::string& out, const Xml& element) {
   out.append("</wd:").append(element.name) += '>';
 }
 
+std::string escaped(std::string_view text) {
+  std::string out;
+  append_escaped(out, text);
+  return out;
+}
+
 }  // namespace flatproof::wsdl

@@ -36,6 +36,7 @@ void append_xml(std::string& out, const Xml& element);
 
 /// Appends text that must stay text. A character that XML lacks becomes U+FFFD.
 void append_escaped(std::string& out, std::string_view text);
+[[nodiscard]] std::string escaped(std::string_view text);
 
 /// Nothing outside a document is ever loaded, and one with a DOCTYPE is refused. Throws `Error`,
 /// with no place, if it is not XML.

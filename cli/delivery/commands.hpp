@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/delivery.hpp"
+#include "deliver/snapshot.hpp"
 
 namespace flatproof::cli {
 
@@ -16,9 +17,12 @@ void require_sendable(const Job& job, const SendOptions& options, const Console&
 
 struct Sent {
   Exit status;
-  bool has_pending;  // so that the same files should be sent again
+  bool has_pending;   // so that the same files should be sent again
+  bool was_shut_out;  // the login was refused
 };
 
-[[nodiscard]] Sent send_files(const Job& job, const SendOptions& options, const Console& console);
+/// `send`, from copies of the job's files.
+[[nodiscard]] Sent send_copies(const Job& job, const deliver::Snapshot& copies,
+                               const SendOptions& options, const Console& console);
 
 }  // namespace flatproof::cli

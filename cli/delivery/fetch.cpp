@@ -14,8 +14,10 @@
 namespace flatproof::cli {
 namespace {
 
-/// Only a file that is nothing but a list of IDs may be replaced by one.
-void require_replaceable(const spec::Extract& extract, const std::string& heading) {
+/// Only a file that is nothing but a list of IDs may be replaced by one. Rules may name its
+/// column, so unless the spec states another heading, it keeps its own.
+std::string heading_for(const spec::Extract& extract) {
+  std::string heading = extract.id_column ? extract.id_column->name() : extract.id_type;
   const spec::Framing usual;
   const spec::Framing& framing = extract.framing;
   bool is_list = !extract.is_json && !extract.layout && framing.encoding == usual.encoding &&
@@ -24,8 +26,10 @@ void require_replaceable(const spec::Extract& extract, const std::string& headin
   std::error_code missing;
   if (is_list && std::filesystem::file_size(extract.path, missing) > 0 && !missing) {
     read::Document document(read::open_file(extract.path), extract.path, framing);
-    is_list =
-        read_header(document, {.headings = {heading}, .widths = {}, .is_extract = true}).width == 1;
+    const read::Header header =
+        read_header(document, {.headings = {heading}, .widths = {}, .is_extract = true});
+    is_list = header.width == 1;
+    if (!extract.id_column && header.names.size() == 1) heading = header.names[0];
   }
   if (!is_list) {
     throw Error(extract.place,
@@ -33,6 +37,7 @@ void require_replaceable(const spec::Extract& extract, const std::string& headin
                             extract.path),
                 "give the extract another `file`, and no settings but `id_type` and `column`");
   }
+  return heading;
 }
 
 Names ids_of(deliver::Session& session, deliver::Client& client, const std::string& id_type) {
@@ -67,10 +72,8 @@ Exit fetch(const Job& job, const Destination& from, const Console& console) {
   if (wanted.empty() || !spec.workday)
     throw Error("there is nothing to fetch",
                 "the spec needs a [workday], and an extract with an `id_type`");
-  const auto heading_of = [](const spec::Extract& extract) {
-    return extract.id_column ? extract.id_column->name() : extract.id_type;
-  };
-  for (const spec::Extract& extract : wanted) require_replaceable(extract, heading_of(extract));
+  Names headings;
+  std::ranges::transform(wanted, std::back_inserter(headings), heading_for);
 
   const auto service = wsdl::load_service(spec.workday->get("wsdl"), {});
   Line line(from, spec, *service);
@@ -81,7 +84,7 @@ Exit fetch(const Job& job, const Destination& from, const Console& console) {
   for (const spec::Extract& extract : wanted)
     lists.push_back(ids_of(session, client, extract.id_type));
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    std::string text = reports::csv_field(heading_of(wanted[i])) + "\n";
+    std::string text = reports::csv_field(headings[i]) + "\n";
     for (const std::string& id : lists[i]) text += reports::csv_field(id) + "\n";
     write_file(wanted[i].path, text);
     console.out.write(

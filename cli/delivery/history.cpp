@@ -60,7 +60,9 @@ void list_files(const std::string& ledger, bool is_json, reports::Output& output
 }  // namespace
 
 Exit history(const Job& job, const std::string& ledger, const Console& console) {
-  if (!std::filesystem::exists(ledger)) throw Error(fmt::format("there is no ledger {}", ledger));
+  // Opening an empty file would make a ledger of it.
+  if (std::error_code missing; std::filesystem::file_size(ledger, missing) == 0 || missing)
+    throw Error(fmt::format("there is no ledger {}", ledger));
   const bool is_of_folder = deliver::Arrivals::is_ledger(ledger);
   const auto file = open_output(job, {ledger});
   reports::Output& output = file ? *file : console.out;

@@ -112,8 +112,10 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
 
 class Sending {
  public:
-  Sending(const Job& job, const SendOptions& options, const Console& console)
+  Sending(const Job& job, const deliver::Snapshot& snapshot, const SendOptions& options,
+          const Console& console)
       : job_(job),
+        snapshot_(snapshot),
         options_(options),
         console_(console),
         plan_(engine::load(job.spec)),
@@ -122,9 +124,10 @@ class Sending {
         staging_(plan_),
         in_use_(plan_.spec.files) {}
 
+  [[nodiscard]] const spec::Spec& spec() const { return plan_.spec; }
+
   Sent run() {
     // All that can go wrong on this side does so before anything leaves.
-    for_each_load(job_, plan_.spec, [&](std::span<engine::Input> load) { snapshot_.add(load); });
     const std::string state =
         options_.to.is_mock && !options_.ledger.empty() ? options_.ledger + ".mock" : "";
     in_use_.insert(in_use_.end(), line_.files().begin(), line_.files().end());
@@ -157,7 +160,8 @@ class Sending {
     const auto has_pending = [](const LoadResults& load) {
       return std::ranges::contains(load, Fate::pending, &deliver::Result::fate);
     };
-    return {report.finish(summary_), std::ranges::any_of(outcomes, has_pending)};
+    return {report.finish(summary_), std::ranges::any_of(outcomes, has_pending),
+            session.is_shut_out()};
   }
 
  private:
@@ -236,12 +240,12 @@ class Sending {
   }
 
   const Job& job_;
+  const deliver::Snapshot& snapshot_;
   const SendOptions& options_;
   const Console& console_;
   const plan::Plan plan_;
   const wsdl::Mapping& mapping_;
   Line line_;
-  deliver::Snapshot snapshot_;
   deliver::Staging staging_;
   Names in_use_;
   std::vector<std::unique_ptr<reports::Output>> files_;
@@ -251,15 +255,20 @@ class Sending {
 }  // namespace
 
 Exit send(const Job& job, const SendOptions& options, const Console& console) {
-  return send_files(job, options, console).status;
+  deliver::Snapshot snapshot;
+  Sending sending(job, snapshot, options, console);
+  for_each_load(job, sending.spec(), [&](std::span<engine::Input> load) { snapshot.add(load); });
+  return sending.run().status;
 }
 
 void require_sendable(const Job& job, const SendOptions& options, const Console& console) {
-  static_cast<void>(Sending(job, options, console));
+  const deliver::Snapshot nothing;
+  static_cast<void>(Sending(job, nothing, options, console));
 }
 
-Sent send_files(const Job& job, const SendOptions& options, const Console& console) {
-  return Sending(job, options, console).run();
+Sent send_copies(const Job& job, const deliver::Snapshot& copies, const SendOptions& options,
+                 const Console& console) {
+  return Sending(job, copies, options, console).run();
 }
 
 }  // namespace flatproof::cli

@@ -19,6 +19,8 @@ std::atomic<int> alarm_descriptor = -1;
 
 extern "C" void raise_alarm(int /*signal*/) {
   const int interrupted = errno;
+  for (const int each : kSignals)
+    static_cast<void>(signal(each, SIG_DFL));  // The next one ends it.
   eventfd_write(alarm_descriptor, 1);
   errno = interrupted;
 }
@@ -31,7 +33,8 @@ StopSignals::StopSignals() : descriptor_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))
   alarm_descriptor = descriptor_;
   struct sigaction action{};
   action.sa_handler = raise_alarm;
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_flags = SA_RESTART;
+  for (const int each : kSignals) sigaddset(&action.sa_mask, each);
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &before_[i]);
 }
 

@@ -250,20 +250,20 @@ class Watcher {
     if (is_held) return "it has an error as a whole, so none of its rows is handed on";
 
     arrival.state = State::open;
-    sends() ? send(arrival, outcome.summary) : hand_on_batches(arrival, snapshot, outcome, ends);
+    sends() ? send(arrival, snapshot, outcome.summary)
+            : hand_on_batches(arrival, snapshot, outcome, ends);
     arrival.state = State::done;
     return {};
   }
 
-  void send(Arrival& arrival, const Summary& summary) {
+  void send(Arrival& arrival, const deliver::Snapshot& snapshot, const Summary& summary) {
     arrivals_.save(arrival);
     persist(
         [&]() -> std::string {
-          if (!deliver::stamp_of(arrival.path)) {
-            notice(arrival.path + " has gone before all of it was sent");
-            return {};
-          }
-          const Sent sent = send_files(job_for(arrival), sending_, console_);
+          const Sent sent = send_copies(job_for(arrival), snapshot, sending_, console_);
+          if (sent.was_shut_out)
+            throw Error("the login was refused, and trying it again could lock the account",
+                        "correct it and start again; " + arrival.path + " will be resumed");
           if (sent.has_pending) return arrival.path + " has records that are pending";
           status_ = std::max(status_, sent.status);
           arrival.records = summary.ready();

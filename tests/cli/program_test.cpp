@@ -27,6 +27,33 @@ TEST_CASE("a failed write is never a pass") {
   }
 }
 
+TEST_CASE("an output that is standard output adds to the file which that leads to") {
+  const Sandbox sandbox;
+  write_file("all", "earlier\n");
+  CHECK(
+      shell("$F check $R/rules/journal.toml $R/fixtures/journal/sound.psv --log - >>all").status ==
+      0);
+  CHECK_THAT(read_file("all"), Catch::StartsWith("earlier\nfile,line,") && Contains("no findings"));
+}
+
+TEST_CASE("ready records that fail without the others do not go down a pipe") {
+  const Sandbox sandbox;
+  write_file("spec.toml", R"(
+    version = 1
+    format = 'delimited'
+    structure = 'line* end'
+    table = [{ name = 'line', columns = [{ name = 'id', required = true }, { name = 'n', type = 'integer' }] },
+             { name = 'end', starts_with = 'T', columns = ['mark'] }]
+    rule = [{ table = 'end', check = 'ASSERT', parameter = 'sum(line.n) = 0' }])");
+  const std::string split = "$F check spec.toml data.csv --ready - --waiting w -o report | cat";
+  write_file("data.csv", "a,5\n,-5\nT\n");
+  const Outcome refused = shell(split);
+  CHECK(refused.out.empty());
+  CHECK_THAT(refused.err, Contains("the ready ones give ASSERT"));
+  write_file("data.csv", "a,0\n,0\nT\n");
+  CHECK(shell(split).out == "a,0\nT\n");
+}
+
 TEST_CASE("an output file appears whole or not at all, and never over an input") {
   const Sandbox sandbox;
   const std::string spec = root() / "layouts" / "payroll.toml";

@@ -1,4 +1,7 @@
 // What `send` does with servers that are not as kind as the mock. All are on loopback.
+#include <csignal>
+#include <fstream>
+
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 #include <httplib.h>
@@ -153,11 +156,38 @@ TEST_CASE("a wrong login is tried once, and either kind of right one gets in") {
   CHECK_THAT(send_to(counter.url())["findings"][0]["message"],
              Contains("invalid username or password"));
   CHECK(counter.requests == 1);
+  write_file("in/data.csv", journals().data(1));
+  CHECK(Background({"watch", "spec.toml", "in", "--endpoint", counter.url(), "--ledger", "watched"})
+            .wait() == 2);
+  CHECK(counter.requests == 2);
   setenv("FLATPROOF_TOKEN", "abc.def", 1);
   CHECK(counts(send_to(tenant.url())) == "succeeded 40");
   unsetenv("FLATPROOF_TOKEN");
   setenv("FLATPROOF_PASSWORD", kPassword, 1);
   CHECK(send_to(tenant.url(), {"--verify"})["summary"]["verified"] == 40);
+}
+
+TEST_CASE("watch sends the file that it checked, whatever becomes of it between tries") {
+  const Sandbox sandbox;
+  Tenant tenant;
+  const bool is_renamed = GENERATE(true, false);
+  std::ofstream unfinished;
+  const Scripted server([&](int number, const Request& request, Response& response) {
+    if (number > 1) return relay(tenant, request, response);
+    response.status = 404;
+    if (is_renamed) return fs::rename("in/data.csv", "elsewhere.csv");
+    unfinished.open("in/data.csv");
+    unfinished << "P1,W1,12" << std::flush;
+  });
+  payroll("Submit_Payroll_Input", 1).write(0);
+  write_file("in/data.csv", "P1,W1,1250\n");
+  Background watcher(
+      {"watch", "spec.toml", "in", "--endpoint", server.url(), "--ledger", "ledger"});
+  REQUIRE(eventually([] { return read_file("err").contains("Watching in"); }));
+  watcher.signal(SIGTERM);
+  CHECK(watcher.wait() == 0);
+  write_file("data.csv", "P1,W1,1250\n");
+  CHECK(counts(send_to(server.url())) == "already_sent 1");
 }
 
 TEST_CASE("a redirect is not followed") {

@@ -1,5 +1,6 @@
 #include "deliver/ledger.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
@@ -35,6 +36,9 @@ TEST_CASE("a file that is no ledger is left as it is, and no output replaces a l
   journals().write(1);
   CHECK(rehearse("data.csv").status == 2);
   CHECK(read_file("data.csv") == journals().data(1));
+  write_file("empty", "");
+  CHECK(run({"history", "--ledger", "empty"}).status == 2);
+  CHECK(read_file("empty").empty());
   CHECK(rehearse().status == 0);
   CHECK_THAT(rehearse("ledger.mock").err, Contains("not flatproof's ledger"));
   for (const char* option : {"--output", "--results", "--waiting"})
@@ -67,6 +71,31 @@ TEST_CASE("a key is the same in any order of its columns and any spelling of its
   write_spec("['worker', 'key']");
   write_file("data.csv", "7,W1,5\n");
   CHECK(counts(nlohmann::json::parse(rehearse().out)) == "already_sent 1");
+}
+
+TEST_CASE("a sensitive key is found by its real values, in the order in which the spec has them") {
+  const Sandbox sandbox;
+  write_file("spec.toml",
+             absl::StrReplaceAll(payroll("Submit_Payroll_Input", 9).spec,
+                                 {{"key = 'key'", "key = ['worker', 'key']"},
+                                  {"['key',", "[{ name = 'key', sensitive = true },"}}));
+  write_file("data.csv", "111-22,W1,5\n333-44,W1,5\n");
+  CHECK(rehearse().status == 0);
+  CHECK_THAT(run({"history", "--ledger", "ledger", "W1, 333-44"}).out, Contains("\n1 record sent"));
+}
+
+TEST_CASE("an ID is taken even where it is the same as its holder's key") {
+  const Sandbox sandbox;
+  write_file(
+      "spec.toml",
+      absl::StrReplaceAll(payroll("Submit_Payroll_Input", 9).spec,
+                          {{"'amount'] }", "'amount', 'id'] }"},
+                           {"{ to = 'Start_Date'",
+                            "{ to = 'Payroll_Input_ID', column = 'id' }, { to = 'Start_Date'"}}));
+  write_file("data.csv", "A,W1,100,A\n");
+  CHECK(rehearse().status == 0);
+  write_file("data.csv", "B,W2,999,A\n");
+  CHECK(places(nlohmann::json::parse(rehearse().out)) == "DUPLICATE@1:id");
 }
 
 TEST_CASE("a key in two files of one run is sent once") {

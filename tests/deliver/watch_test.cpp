@@ -317,6 +317,17 @@ TEST_CASE("a signal lets the command in hand finish, and its batch counts") {
   CHECK(brief(read_file("out") + once().out) == "a.csv 1: 0; a.csv 2: 1");
 }
 
+TEST_CASE("a second signal, of either kind, ends it at once") {
+  const Inbox inbox;
+  write_file("in/a.csv", numbers(0, 1));
+  write_file("take", "touch started; while test -e take; do sleep 0.01; done");
+  Background watcher(watch({"--command", "sh take"}));
+  REQUIRE(eventually([] { return fs::exists("started"); }));
+  watcher.signal(SIGINT);
+  watcher.signal(SIGTERM);
+  CHECK(watcher.wait() < 0);
+}
+
 TEST_CASE("an extract that changes is read again, and a folder that goes stops the run") {
   const Inbox inbox;
   write_file("mapped.toml",

@@ -21,6 +21,16 @@ TEST_CASE("a right program raises no alarm") {
   CHECK_FALSE(fs::exists("found"));
 }
 
+TEST_CASE("a program may print derived columns too") {
+  const Sandbox sandbox;
+  write_file("spec.toml",
+             "version = 1\nformat = 'delimited'\ntable = [{ name = 'row', columns = ['id'] }]\n"
+             "derive = [{ column = 'size', expression = 'length(id)' }]");
+  CHECK(shell("$F fuzz spec.toml --seed 1 --runs 3 --reader-command \"$F convert $PWD/spec.toml {} "
+              "--to jsonl\"")
+            .status == 0);
+}
+
 TEST_CASE("a crash, a hang and unreadable output are findings, saved with their input") {
   const auto [command, seconds, says] = GENERATE(table<std::string, std::string, std::string>({
       {"sh -c 'kill -KILL $$' {}", "60", "is ended by signal 9"},

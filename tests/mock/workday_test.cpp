@@ -91,6 +91,16 @@ TEST_CASE("the mock command prints its URL first, and fetch pages through what i
   CHECK(read_file("new/workers.csv") == ids);
 }
 
+TEST_CASE("fetch keeps the heading that an extract has") {
+  const Sandbox sandbox;
+  write_file("tenant.toml", "version = 1\nids.Employee_ID = ['W2']");
+  write_file("workers.csv", "worker\nW1\n");
+  write_file("spec.toml", payroll("Submit_Payroll_Input", 1).spec +
+                              "[extracts.workers]\nfile = 'workers.csv'\nid_type = 'Employee_ID'");
+  CHECK(run({"fetch", "spec.toml", "--mock", "--tenant", "tenant.toml"}).status == 0);
+  CHECK(read_file("workers.csv") == "worker\nW2\n");
+}
+
 TEST_CASE("import messages are paged, and each finds its record") {
   const Sandbox sandbox;
   Tenant tenant("ids = { Employee_ID = ['W700'] }");

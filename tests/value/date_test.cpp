@@ -48,7 +48,8 @@ TEST_CASE("the quick date test accepts only real dates, and all but leap days") 
         const std::string text = fmt::format("{:04}-{:02}-{:02}", year, month, day);
         const bool expected = format.parse(text) && !text.ends_with("02-29");
         REQUIRE(format.surely_accepts(Padded({text}).cells()[0]) == expected);
-        REQUIRE(format.parse_cell(Padded({text}).cells()[0]) == format.parse(text));
+        REQUIRE(format.parse_cell(Padded({text}).cells()[0]) ==
+                format.parse(text).value_or(kNoMoment));
       }
     }
   }
