@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "reports/csv.hpp"
-#include "value/error.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::reports {
@@ -27,11 +26,7 @@ CsvRow::CsvRow(const spec::Spec& spec, const Selection& selection)
       row.cells[place].emplace(Cell{each, {column, write::plain(column)}});
     }
   }
-  for (const std::string& name : selection.columns()) {
-    if (!places.contains(to_lower(name)))
-      throw Error(fmt::format("`{}` is in none of the tables that are written", name),
-                  "choose its table with --table, or derive it on the rows that you want");
-  }
+  selection.require_columns_in(spec, [&](spec::TableId id) { return templates_[id].has_value(); });
   names_tables_ =
       std::ranges::count_if(templates_, [](auto& each) { return each.has_value(); }) > 1;
   for (auto& row : templates_) {

@@ -70,14 +70,16 @@ void RowLog::row(const engine::Work& work, std::uint32_t index,
     outcome = is_control ? "control" : "skipped";
 
   const std::optional<Datum> key = view.has_table() ? engine::record_name(view) : std::nullopt;
+  const bool hides_key =
+      (record && verdicts_.is_hidden(*record)) || may_hold_stray_secret(work, index);
   const std::size_t more_lines =
       view.row().spans_lines || !file.framing.continuation.empty()
           ? read::count_line_ends(work.typed.batch.text(view.row()), file.framing)
           : 0;
   output_.write(spreadsheet_row(
       {file.name, std::to_string(line), view.has_table() ? view.table().name : "",
-       key ? key->text(may_hold_stray_secret(work, index) ? Reveal::shapes : Reveal::values) : "",
-       outcome, findings_on(file.name, line, line + more_lines), waits ? cause_of(record) : ""}));
+       key ? key->text(hides_key ? Reveal::shapes : Reveal::values) : "", outcome,
+       findings_on(file.name, line, line + more_lines), waits ? cause_of(record) : ""}));
 }
 
 void RowLog::unread_row(const engine::File& file, std::uint64_t line) {

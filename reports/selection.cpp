@@ -18,6 +18,19 @@ Selection::Selection(const spec::Spec& spec, const Names& tables, Names columns)
   }
   for (const std::string& name : columns_)
     static_cast<void>(spec::Node::of_text(name).index_in(known, "column"));
+  require_columns_in(spec, [&](spec::TableId id) { return has(spec, id); });
+}
+
+void Selection::require_columns_in(const spec::Spec& spec,
+                                   const std::function<bool(spec::TableId)>& is_written) const {
+  for (const std::string& name : columns_) {
+    bool is_there = false;
+    for (spec::TableId id = 0; id < spec.tables.size(); ++id)
+      is_there |= is_written(id) && spec.table(id).find_column(name);
+    if (!is_there)
+      throw Error(fmt::format("`{}` is in none of the tables that are written", name),
+                  "choose its table with --table, or derive it on the rows that you want");
+  }
 }
 
 bool Selection::has(const spec::Spec& spec, spec::TableId table) const {

@@ -11,7 +11,9 @@ class Selection {
   Selection(const spec::Spec& spec, const Names& tables, Names columns);
 
   [[nodiscard]] const std::vector<spec::TableId>& tables() const { return tables_; }
-  [[nodiscard]] const Names& columns() const { return columns_; }
+  /// Throws `Error` for a chosen column that none of the written tables has.
+  void require_columns_in(const spec::Spec& spec,
+                          const std::function<bool(spec::TableId)>& is_written) const;
   /// A table brings its variants with it.
   [[nodiscard]] bool has(const spec::Spec& spec, spec::TableId table) const;
   /// In the order in which they were named.

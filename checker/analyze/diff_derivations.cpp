@@ -30,10 +30,6 @@ struct Derived {
 
   [[nodiscard]] std::string words() const { return origin_of(spec, table, id); }
 
-  [[nodiscard]] std::string shown(std::string_view text) const {
-    return "`" + Datum(text, column.sensitive).brief(Reveal::values) + "`";
-  }
-
   /// Nothing if the key fails, which is a matter for the rules.
   [[nodiscard]] std::optional<std::string_view> value_for(const Key& key) const {
     const std::uint32_t entry = derivation.map->find(key);
@@ -49,8 +45,12 @@ struct Derived {
 std::string changed_entries(const Derived& old, const Derived& now) {
   std::uint64_t count = 0;
   std::string example;
+  const auto shown = [&](std::string_view text) {
+    return "`" + Datum(text, old.column.sensitive || now.column.sensitive).brief(Reveal::values) +
+           "`";
+  };
   const auto outcome = [&](std::string_view value) {
-    return value == Derived::kSkipped ? "a skip" : now.shown(value);
+    return value == Derived::kSkipped ? "a skip" : shown(value);
   };
   for (const CodeMap* map : {old.derivation.map.get(), now.derivation.map.get()}) {
     for (std::uint32_t entry = 0; entry < map->size(); ++entry) {
@@ -61,7 +61,7 @@ std::string changed_entries(const Derived& old, const Derived& now) {
       const auto is = now.value_for(key);
       if (!was || !is || *was == *is || count++ > 0) continue;
       example = fmt::format("{} gave {}, and now gives {}",
-                            now.shown(fmt::to_string(fmt::join(map->key_parts(entry), ", "))),
+                            shown(fmt::to_string(fmt::join(map->key_parts(entry), ", "))),
                             outcome(*was), outcome(*is));
     }
   }

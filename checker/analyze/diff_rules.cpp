@@ -38,7 +38,8 @@ bool may_be_real_secret(const std::string& name, std::initializer_list<const Sid
   for (const Side* side : sides) {
     const auto id = side->logic.table().find_column(name);
     if (!id || spec::is_derived(*id)) continue;
-    is_sensitive |= side->logic.table().column(*id).sensitive;
+    is_sensitive |=
+        side->logic.table().column(*id).sensitive || side->plan.spec.has_secret_extract();
     is_looked_up |=
         !side->plan.spec.extracts.empty() &&
         std::ranges::any_of(side->logic.by_column[*id], [](auto* each) {

@@ -8,6 +8,19 @@ namespace {
 
 constexpr std::size_t kMostListed = 10'000;
 
+Names places_of_secrets(const spec::Spec& spec) {
+  Names places;
+  for (const spec::Table& table : spec.tables) {
+    for (const spec::ColumnId id : table.all_columns()) {
+      const spec::Column& column = table.column(id);
+      if (column.sensitive)
+        places.push_back(fmt::format("{} {} {} {} {}", table.name, id, column.heading,
+                                     column.span.offset, column.span.width));
+    }
+  }
+  return places;
+}
+
 /// One plan's view of a load.
 class Outcome : public engine::Observer, public FindingSink {
  public:
@@ -70,8 +83,8 @@ void find_flips(const plan::Plan& before, std::span<engine::Input> old_load,
                 Flips& flips) {
   const Outcome old(before, old_load);
   const Outcome now(after, new_load);
-  // Each masks only its own secrets.
-  const bool hides_values = secrets_of(before.spec) != secrets_of(after.spec);
+  // Each masks only what it takes for a secret.
+  const bool hides_values = places_of_secrets(before.spec) != places_of_secrets(after.spec);
   for (const auto& [ready, waiting] : {std::pair(&old, &now), {&now, &old}}) {
     const bool now_waits = waiting == &now;
     for (const std::uint64_t line : ready->lines) {

@@ -249,7 +249,9 @@ void lint_total(Linting& linting, const plan::Rule& rule, const spec::Expression
     add(fmt::format("`{}` holds at most {}, but one `{}` can be {}", column.name,
                     to_string(capacity), amount.name,
                     // It may have come out of an extract.
-                    amount.sensitive ? "more" : to_string(parse_number(*witness, amount.number))),
+                    amount.sensitive || linting.plan.spec.has_secret_extract()
+                        ? "more"
+                        : to_string(parse_number(*witness, amount.number))),
         fmt::format("widen it, or limit `{}` by an ASSERT", amount.name));
   }
 }

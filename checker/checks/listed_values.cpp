@@ -67,8 +67,9 @@ ListedValues values_in_extract(const Binding& binding, const spec::Node& paramet
   const spec::Extract& extract = extract_named(binding.spec, parameter);
   const auto values = binding.extracts.values(extract, parameter.get("column"));
   const bool is_secret = binding.spec.disguises_extracts &&
-                         (binding.columns.empty() ? binding.rule.conversion->value.sensitive
-                                                  : binding.column().sensitive);
+                         (extract.is_sensitive(parameter.get("column")) ||
+                          (binding.columns.empty() ? binding.rule.conversion->value.sensitive
+                                                   : binding.column().sensitive));
   return {is_secret ? look_alikes(*values) : values, "in the extract " + extract.name};
 }
 

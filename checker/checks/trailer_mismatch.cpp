@@ -67,7 +67,7 @@ class ControlTotal : public Equality {
     if (excess == Decimal::of(1))
       return Message(
           "the difference is 1: a row is lost, or the sender counts the header or the trailer too");
-    return Message("the difference is {}: rows were {}", to_string(abs(excess)),
+    return Message("the difference is {}: rows were {}", Datum(to_string(abs(excess)), false),
                    excess.units > 0 ? "lost" : "added or repeated");
   }
 

@@ -50,6 +50,7 @@ Transcriber::Transcriber(const plan::Plan& source, const plan::Plan& target, Opt
                  (target.spec.layouts[0].framing.header_row ? 1 : 0)) {
   for (TableId id = 0; id < target.tables.size(); ++id) {
     can_pass_.push_back(stream_.assembler().can_pass(id));
+    has_clashes_.push_back(writer_.has_clashes(id));
     if (matching_.made_up[id]) latest_[id] = *matching_.made_up[id];
   }
   for (std::size_t id = 1; id < structure_.states.size(); ++id) {
@@ -84,6 +85,18 @@ void Transcriber::fill(const RowRecipe& recipe, const engine::RowView& view, eng
     }
   }
   if (!target_.spec.table(row.table).field_counts.empty()) find_dropped(recipe, view, work, row);
+  if (has_clashes_[row.table]) find_clash(recipe, view, work, row);
+}
+
+void Transcriber::find_clash(const RowRecipe& recipe, const engine::RowView& view,
+                             engine::Work& work, const Row& row) const {
+  const auto copy = std::ranges::find(recipe.copies, writer_.first_clash(row).value_or(kNone),
+                                      &RowRecipe::Copy::to);
+  if (copy == recipe.copies.end()) return;
+  work.add_misfit(
+      view, copy->from,
+      {fitter_.describe(write::Misfit::clashes, copy->reformat, view.own_field(copy->from).text),
+       copy->reformat.to().place});
 }
 
 void Transcriber::find_dropped(const RowRecipe& recipe, const engine::RowView& view,

@@ -71,6 +71,8 @@ class Transcriber : public engine::RowWriter {
             Row& row) const;
   void find_dropped(const RowRecipe& recipe, const engine::RowView& view, engine::Work& work,
                     const Row& row) const;
+  void find_clash(const RowRecipe& recipe, const engine::RowView& view, engine::Work& work,
+                  const Row& row) const;
   void add_item(const engine::RowView& view, engine::Work& work, Items& items) const;
   void begin(const engine::Work& work);
   void place(Item& item);
@@ -88,7 +90,8 @@ class Transcriber : public engine::RowWriter {
   write::Writer writer_;  // which threads share
   write::Fitter fitter_;
   Matching matching_;
-  std::vector<bool> can_pass_;  // by table
+  std::vector<bool> can_pass_;     // by table
+  std::vector<bool> has_clashes_;  // by table
 
   bool has_begun_ = false;
   std::optional<GroupFilter<Item>> groups_;

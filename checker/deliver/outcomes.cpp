@@ -4,6 +4,7 @@
 
 #include "checks/send_codes.hpp"
 #include "engine/locate.hpp"
+#include "engine/stray_secret.hpp"
 
 namespace flatproof::deliver {
 
@@ -20,6 +21,8 @@ void Outcomes::visit(const engine::RowView& view, const Position& position) {
     if (on_record_) {
       Finding place;
       engine::Locator(view, false).at_row(place);
+      if (may_hold_stray_secret(position.work, view.index()))
+        engine::leave_only_shapes(plan_.spec, place);
       on_record_(position.record, result, place);
     }
   }

@@ -11,7 +11,7 @@ void RecordRows::row(const engine::Work& work, std::uint32_t index,
   bool is_first = *record >= records_;
   if (is_first) records_ = *record + 1;
   work.for_row_and_inner(index, [&](const engine::RowView& view) {
-    visit(view, {*record, rows_++, std::exchange(is_first, false)});
+    visit(view, {*record, rows_++, std::exchange(is_first, false), work});
   });
 }
 

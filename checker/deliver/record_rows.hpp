@@ -17,6 +17,7 @@ class RecordRows : public engine::Observer {
     std::uint64_t record;
     std::uint64_t row;
     bool starts_record;
+    const engine::Work& work;
   };
 
   virtual void visit(const engine::RowView& view, const Position& position) = 0;

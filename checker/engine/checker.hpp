@@ -56,7 +56,7 @@ struct Input {
   std::unique_ptr<read::Source> source;
 };
 
-/// Runs a plan over files. Findings and counts do not depend on the options.
+/// Runs a plan over files. Findings and counts do not depend on the number of threads.
 class Checker {
  public:
   Checker(const plan::Plan& plan, FindingSink& sink, Options options = {});

@@ -18,6 +18,11 @@ bool cuts_a_character(const RowView& row) {
          column_cutting_a_character(row.typed().batch, row.row(), row.table());
 }
 
+Wording cut_character(const std::string& column) {
+  return {Message("an edge of {} falls inside a character", column),
+          Message("the sender cut a value to fit by bytes, without regard to characters")};
+}
+
 void describe_damage(const RowView& row, const Locator& locator, Finding& finding) {
   const spec::Framing& framing = row.file().framing;
   const Damage damage = row.row().damage;
@@ -136,9 +141,7 @@ void describe_malformed(const RowView& row, const Locator& locator, Finding& fin
     const ColumnId column = *column_cutting_a_character(row.typed().batch, row.row(), row.table());
     locator.at_column(finding, column);
     finding.spec = row.table().columns[column].place;
-    finding.wording = {
-        Message("an edge of {} falls inside a character", finding.column),
-        Message("the sender cut a value to fit by bytes, without regard to characters")};
+    finding.wording = cut_character(finding.column);
   } else if (row.file().is_fixed(row.table())) {
     describe_length(row, locator, finding);
   } else {
@@ -188,6 +191,11 @@ std::optional<Diagnosis> find_shifted_marker(const RowView& row, spec::Structure
 void describe_embedded(const RowView& row, const spec::Table& inner, const Locator& locator,
                        Finding& finding) {
   finding.spec = inner.place;
+  if (inner.origin == spec::Origin::segment && row.file().is_fixed(row.table())) {
+    locator.at_row(finding);
+    finding.wording = cut_character("a column of " + inner.name);
+    return;
+  }
   if (inner.origin == spec::Origin::segment) {
     locator.at_bytes(finding, {row.row().size, row.row().size});
     finding.wording = {

@@ -57,7 +57,8 @@ bool read_objects(const RowView& host, const spec::Table& table, TypedBatch& row
   return true;
 }
 
-void read_fixed_segments(const RowView& host, const spec::Table& table, TypedBatch& rows) {
+/// False if a column's edge falls inside a character.
+bool read_fixed_segments(const RowView& host, const spec::Table& table, TypedBatch& rows) {
   thread_local Fields fields;
   const read::Batch& batch = host.typed().batch;
   for (std::uint32_t start = table.segments.offset; start < table.segments.end();
@@ -69,8 +70,10 @@ void read_fixed_segments(const RowView& host, const spec::Table& table, TypedBat
           read::unpadded(batch.slice(host.row(), {start + column.span.offset, column.span.width}),
                          column.padding));
     }
+    if (host.row().mapped && !std::ranges::all_of(fields, is_utf8)) return false;
     append_row(rows, host, fields, start);
   }
+  return true;
 }
 
 /// They follow the host's own columns. False if the last is not whole.
@@ -93,9 +96,8 @@ bool read_delimited_segments(const RowView& host, const spec::Table& table, Type
 
 bool read_rows_in(const RowView& host, const spec::Table& table, TypedBatch& rows) {
   if (table.origin == spec::Origin::json) return read_objects(host, table, rows);
-  if (!host.file().is_fixed(host.table())) return read_delimited_segments(host, table, rows);
-  read_fixed_segments(host, table, rows);
-  return true;
+  return host.file().is_fixed(host.table()) ? read_fixed_segments(host, table, rows)
+                                            : read_delimited_segments(host, table, rows);
 }
 
 }  // namespace

@@ -33,10 +33,11 @@ void FaultReporter::report(const Work& work, const Fault& fault, Recorder::Recor
       return report_misfit(work, fault, record);
     case Kind::bad_embedded: {
       const spec::Table& table = file_.spec().table(fault.subject);
-      return recorder_.report(
-          table.origin == spec::Origin::json ? codes::kBuild : codes::kFieldCount, Severity::error,
-          fault.subject, record,
-          [&](Finding& finding) { describe_embedded(row, table, locator(), finding); });
+      const Code& of_segments = file_.is_fixed(row.table()) ? codes::kEncoding : codes::kFieldCount;
+      return recorder_.report(table.origin == spec::Origin::json ? codes::kBuild : of_segments,
+                              Severity::error, fault.subject, record, [&](Finding& finding) {
+                                describe_embedded(row, table, locator(), finding);
+                              });
     }
     default:
       return report_key(work, fault, record);
@@ -139,7 +140,7 @@ void FaultReporter::report_rule(const Work& work, const Fault& fault, Recorder::
           Message("{} is already on line {}", finding.wording.message, fault.detail);
     }
     name_json_item(row, finding.wording.message);
-    hide_stray_secret(work, fault.row, finding);
+    recorder_.hide_values(may_hold_stray_secret(work, fault.row));
   });
 }
 
@@ -162,7 +163,7 @@ void FaultReporter::report_misfit(const Work& work, const Fault& fault, Recorder
                      finding.wording = work.output.misfits[fault.detail].wording;
                      finding.spec = work.output.misfits[fault.detail].spec;
                      name_json_item(row, finding.wording.message);
-                     hide_stray_secret(work, fault.row, finding);
+                     recorder_.hide_values(may_hold_stray_secret(work, fault.row));
                    });
 }
 
@@ -198,7 +199,7 @@ void FaultReporter::report_key(const Work& work, const Fault& fault, Recorder::R
                                          finding.column, *finding.value, root, records_.line_of(id),
                                          records_.shared_value(id, column).datum());
                      }
-                     hide_stray_secret(work, fault.row, finding);
+                     recorder_.hide_values(may_hold_stray_secret(work, fault.row));
                    });
 }
 

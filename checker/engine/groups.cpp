@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/locate.hpp"
+#include "engine/stray_secret.hpp"
 
 namespace flatproof::engine {
 namespace {
@@ -101,7 +102,7 @@ Groups::Open& Groups::up_to_date(std::size_t extent) {
 void Groups::defer(const Work& work, std::uint32_t row, plan::RuleId rule,
                    Recorder::RecordId record) {
   const std::uint32_t extent = file_.plan.rules[rule].extent_at[work.typed.states[row]];
-  open_[extent].pending.push_back({nullptr, row, rule, record});
+  open_[extent].pending.push_back({nullptr, row, rule, record, may_hold_stray_secret(work, row)});
 }
 
 void Groups::end_batch(const Work& work) {
@@ -173,6 +174,7 @@ void Groups::close(std::uint32_t extent) {
     recorder_.report(pending.rule, pending.record, [&](Finding& finding) {
       Locator(row, recorder_.wants_excerpts()).at_rule(finding, rule);
       finding.wording = rule.test->describe(row);
+      recorder_.hide_values(pending.may_hold_secret);
     });
   }
   open.pending.clear();

@@ -37,6 +37,7 @@ class Groups {
     std::uint32_t row;
     plan::RuleId rule;
     Recorder::RecordId record;
+    bool may_hold_secret;
   };
 
   struct Amount {

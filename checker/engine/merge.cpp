@@ -5,6 +5,7 @@
 
 #include "checks/codes.hpp"
 #include "engine/describe.hpp"
+#include "engine/stray_secret.hpp"
 
 namespace flatproof::engine {
 
@@ -12,6 +13,9 @@ Merger::Merger(const File& file, Records& records, Recorder& recorder)
     : file_(file),
       records_(records),
       recorder_(recorder),
+      has_child_rows_(file.spec().has_keyed_rows() ||
+                      std::ranges::contains(file.layout().structure.states, Role::child,
+                                            &spec::Structure::State::role)),
       groups_(file, recorder),
       faults_(file, records, recorder),
       seen_(file.plan.unique_rules.size()),
@@ -47,9 +51,14 @@ void Merger::merge(Work& work) {
       groups_.cross(*boundary);
     report_skipped_lines_before(batch.line(batch.rows[row]));
   };
+  std::uint32_t last_row = kNone;
   for (const Fault& fault : work.faults) {
     advance_to(fault.row);
     const Recorder::RecordId record = records_.record_of(work, fault.row);
+    // Findings on a record's other rows name its key, and may quote this row.
+    if (has_child_rows_ && record && std::exchange(last_row, fault.row) != fault.row &&
+        may_hold_stray_secret(work, fault.row))
+      recorder_.hide_record(*record);
     if (fault.kind == Fault::Kind::pending) {
       groups_.defer(work, fault.row, fault.subject, record);
     } else {

@@ -46,6 +46,7 @@ class Merger {
   const File& file_;
   Records& records_;
   Recorder& recorder_;
+  bool has_child_rows_;
   Groups groups_;
   FaultReporter faults_;
   std::optional<WholeFileCheck> whole_file_;

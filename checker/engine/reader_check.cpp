@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/locate.hpp"
+#include "engine/stray_secret.hpp"
 #include "orchestrate/misread.hpp"
 #include "value/text.hpp"
 
@@ -101,6 +102,7 @@ void report_misread(const Work& work, const Fault& fault, Recorder& recorder,
     finding.rule = "reader";
     static_cast<void>(compare(reader, reading, sighting_of(row), row.own_field(reading.column),
                               &finding.wording));
+    recorder.hide_values(may_hold_stray_secret(work, fault.row));
   });
 }
 

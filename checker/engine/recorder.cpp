@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "engine/stray_secret.hpp"
+
 namespace flatproof::engine {
 
 namespace {
@@ -34,7 +36,9 @@ void Recorder::emit(std::size_t id, RecordId record, const std::function<void(Fi
   finding.severity = kinds_[id].severity;
   finding.kind = id;
   finding.record_number = record;
+  hides_values_ = record && verdicts_.is_hidden(*record);
   fill(finding);
+  if (hides_values_) leave_only_shapes(plan_.spec, finding);
   if (id < plan_.rules.size()) {
     const plan::Rule& rule = plan_.rules[id];
     finding.table = plan_.spec.table(rule.table).name;
@@ -52,6 +56,8 @@ void Recorder::emit(std::size_t id, RecordId record, const std::function<void(Fi
   }
   kinds_[id].wanted = sink_.add(finding);
 }
+
+void Recorder::hide_record(std::uint64_t record) { mark(verdicts_.hidden, record); }
 
 void Recorder::hold(RecordId record) {
   verdicts_.all_wait |= !record;

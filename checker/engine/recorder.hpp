@@ -34,6 +34,11 @@ class Recorder {
     report_kind(kind_of(code, severity, topic), record, fill);
   }
 
+  /// While a finding is being filled: its row may have a secret in the wrong column.
+  void hide_values(bool is_needed) { hides_values_ |= is_needed; }
+  /// The same, for all findings on a record from now on.
+  void hide_record(std::uint64_t record);
+
   /// Makes a record wait, or with none all of them.
   void hold(RecordId record);
   [[nodiscard]] bool holds_all() const { return verdicts_.all_wait; }
@@ -75,6 +80,8 @@ class Recorder {
   FindingSink& sink_;
   std::vector<Kind> kinds_;  // the rules, then the engine's own as they turn up
   Summary summary_;          // its `maps` are by derivation
+
+  bool hides_values_ = false;  // of the finding in hand
 
   // Of the load in hand.
   Verdicts verdicts_;

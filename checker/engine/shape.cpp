@@ -9,12 +9,24 @@ namespace flatproof::engine {
 namespace {
 
 /// Trimming can shorten left-aligned text. A row that stops inside anything else has lost data.
-bool ends_in_padding(const read::Row& row, const spec::Table& table) {
+bool ends_in_padding(std::uint32_t width, const spec::Table& table) {
   return std::ranges::none_of(table.columns, [&](const spec::Column& column) {
-    const bool cut =
-        !column.absent && column.span.offset < row.width && row.width < column.span.end();
+    const bool cut = !column.absent && column.span.offset < width && width < column.span.end();
     return cut && column.padding != spec::Padding::after;
   });
+}
+
+bool ends_inside_segment(const File& file, const read::Batch& batch, const read::Row& row,
+                         const spec::Table& host) {
+  return host.has_segments &&
+         std::ranges::any_of(file.spec().tables, [&](const spec::Table& inner) {
+           if (inner.origin != spec::Origin::segment || inner.host != host.base ||
+               row.width <= inner.segments.offset || row.width >= inner.segments.end())
+             return false;
+           const std::uint32_t width = (row.width - inner.segments.offset) % inner.row_length;
+           return !is_blank(batch.slice(row, {row.width - width, width})) &&
+                  !ends_in_padding(width, inner);
+         });
 }
 
 /// The rest of a row is text, and on a continuation line it simply goes on.
@@ -96,8 +108,8 @@ std::optional<std::uint32_t> first_surplus_unit(const read::Batch& batch, const 
 bool is_trimmed(const File& file, const read::Batch& batch, const read::Row& row,
                 const spec::Table& table) {
   return file.is_fixed(table) && row.damage == read::Damage::none &&
-         row.width != table.row_length && ends_in_padding(row, table) &&
-         !first_surplus_unit(batch, row, table);
+         row.width != table.row_length && ends_in_padding(row.width, table) &&
+         !ends_inside_segment(file, batch, row, table) && !first_surplus_unit(batch, row, table);
 }
 
 bool settle_shape(TypedBatch& typed, std::uint32_t index) {

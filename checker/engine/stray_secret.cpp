@@ -57,11 +57,9 @@ bool may_hold_stray_secret(const Work& work, std::uint32_t row) {
   });
 }
 
-void hide_stray_secret(const Work& work, std::uint32_t row, Finding& finding) {
-  if (!may_hold_stray_secret(work, row)) return;
+void leave_only_shapes(const spec::Spec& spec, Finding& finding) {
   const auto hide = [](Datum& datum) { datum = Datum(datum.text(Reveal::shapes), true); };
-  if (finding.record && work.file().spec().record && !work.file().spec().record->key.empty())
-    hide(*finding.record);
+  if (finding.record && spec.record && !spec.record->key.empty()) hide(*finding.record);
   if (finding.value) hide(*finding.value);
   if (finding.excerpt) {
     for (Datum* part :

@@ -9,7 +9,7 @@ namespace flatproof::engine {
 /// places. `work.faults` is sorted.
 [[nodiscard]] bool may_hold_stray_secret(const Work& work, std::uint32_t row);
 
-/// Leaves only shapes in a finding on such a row, and says why.
-void hide_stray_secret(const Work& work, std::uint32_t row, Finding& finding);
+/// For a finding on such a row, or on its record. It says why.
+void leave_only_shapes(const spec::Spec& spec, Finding& finding);
 
 }  // namespace flatproof::engine

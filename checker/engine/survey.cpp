@@ -1,6 +1,6 @@
 // Some causes show only across rows: a layout that is one off, a column that a spreadsheet has
 // respelled. Findings are streamed, so the start of the file is checked once beforehand, in
-// private.
+// private. A small file is its own sample, and is checked again only if it has faults.
 #include <algorithm>
 
 #include "engine/causes.hpp"
@@ -72,11 +72,10 @@ void survey_table(const Work& work, TableId id, const std::vector<bool>& fails, 
   Survey::Table& result = found.tables[id];
   result.clean_rows = static_cast<std::size_t>(
       std::ranges::count_if(rows, [&](std::uint32_t row) { return !fails[row]; }));
-  if (rows.size() < kFewestForShift || result.clean_rows * 2 > rows.size() ||
-      rows.size() - result.clean_rows < kFewestForShift)
+  if (result.clean_rows * 2 > rows.size() || rows.size() - result.clean_rows < kFewestForShift)
     return;
 
-  if (file.is_fixed(table) && !result.shift) {
+  if (file.is_fixed(table)) {
     Trials trials(file);
     bool moves_all_columns = false;
     result.shift = find_common_shift(work.typed, rows.first(std::min(rows.size(), kMostRowsTried)),

@@ -38,7 +38,7 @@ class Trials {
 /// A sound row as `Trials` takes it; empty if its fields do not simply follow one another.
 [[nodiscard]] std::vector<std::string_view> reading_of(const RowView& row);
 
-/// Appends the rows of `columns` that fail a rule whose timing is `row`.
+/// Sets `failures` to the rows of `columns` that fail a rule whose timing is `row`.
 void find_failures(const plan::Rule& rule, Columns& columns, const TypedBatch& typed,
                    spec::Scratch& scratch, checks::RowList& failures);
 

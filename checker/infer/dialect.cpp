@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -193,6 +194,11 @@ void find_units(const Names& windows, Draft& draft) {
     draft.framing = in_bytes;
 }
 
+void note_comments(Draft& draft) {
+  if (!draft.framing.comment.empty())
+    draft.doubts.emplace_back("lines that start with # are taken for comments, and never checked");
+}
+
 }  // namespace
 
 Framing as_fixed(Framing framing) {
@@ -226,6 +232,7 @@ void find_dialect(const Names& windows, std::optional<spec::Format> format, Draf
   if (format ? format == spec::Format::fixed
              : framing.line_end == spec::LineEnd::none || is_fixed_width(lines, trials[0])) {
     framing = as_fixed(framing);
+    note_comments(draft);
     return find_units(windows, draft);
   }
 
@@ -234,6 +241,13 @@ void find_dialect(const Names& windows, std::optional<spec::Format> format, Draf
   if (best.regularity < 1) best = try_separator(windows[0], best.framing, SIZE_MAX);
   if (framing.line_end == spec::LineEnd::custom) best.framing.line_end = framing.line_end;
   framing = best.framing;
+  // Such as a spreadsheet's `#N/A`.
+  const auto is_data = [&](const Row& line) {
+    return is_comment(line) && !line.units.starts_with("# ") && best.width > 1 &&
+           std::cmp_equal(std::ranges::count(line.units, framing.separator[0]) + 1, best.width);
+  };
+  if (std::any_of(lines.begin() + 1, lines.end(), is_data)) framing.comment.clear();
+  note_comments(draft);
   if (trials.size() > 1 && trials[1].width > 1 && trials[1].score > 0.85 * trials[0].score)
     draft.doubts.push_back(fmt::format("the separator {} fits nearly as well",
                                        toml_string(trials[1].framing.separator)));

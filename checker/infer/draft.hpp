@@ -34,9 +34,10 @@ struct Row {
 };
 
 /// "line 12", if that is known.
-[[nodiscard]] inline std::string where(const Row& row) {
-  return row.line > 0 ? "line " + std::to_string(row.line) : "a row";
+[[nodiscard]] inline std::string where(std::uint64_t line) {
+  return line > 0 ? "line " + std::to_string(line) : "a row";
 }
+[[nodiscard]] inline std::string where(const Row& row) { return where(row.line); }
 
 struct Column : spec::Column {
   bool required = false;

@@ -4,10 +4,12 @@
 #include <set>
 #include <span>
 
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include "infer/names.hpp"
 #include "infer/rows.hpp"
+#include "pattern/pattern.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::infer {
@@ -24,6 +26,13 @@ constexpr std::string_view kHeadingWords =
 
 std::size_t filled_fields(const Row& row) {
   return row.fields.size() - std::ranges::count_if(row.fields, is_blank);
+}
+
+/// No heading is an address, an amount or a long number, and the draft must not copy one.
+bool is_surely_data(std::string_view text) {
+  static const pattern::Pattern data(
+      R"([^@ ]+@[^@ ]+\.[^@ ]+|[-$]?\d[\d,]{2,}\.\d\d|([-+() ]*\d){9,})");
+  return data.matches(trim(text));
 }
 
 struct Evidence {
@@ -71,6 +80,7 @@ bool is_marked(const Row& row, std::span<const Row> below) {
 }
 
 bool is_header(const Row& row, std::span<const Row> below, const Names& known) {
+  if (std::ranges::any_of(row.fields, is_surely_data)) return false;
   below = below.first(std::min(below.size(), kRowsCompared));
   Evidence evidence;
   for (std::uint32_t i = 0; i < row.fields.size(); ++i) {
@@ -108,6 +118,9 @@ Headings take_underlined_headings(Draft& draft) {
   for (std::size_t i = 1; i + 1 < std::min(rows.size(), kRowsSearched); ++i) {
     const std::string& rule = rows[i].units;
     if (rule.find_first_not_of("-= ") != std::string::npos) continue;
+    // Such a line is also drawn above totals.
+    const Names words = absl::StrSplit(rows[i - 1].units, ' ', absl::SkipEmpty());
+    if (std::ranges::any_of(words, is_surely_data)) break;
     Headings headings;
     for (std::size_t start = 0, end = 0; start < rule.size(); start = end) {
       end = rule.find_first_not_of(' ', rule.find(' ', rule.find_first_not_of(' ', start)));

@@ -55,8 +55,7 @@ void drop(Demand demand, Column& column, const Table& table, Draft& draft, std::
       "required = true", type_keys(column, draft.is_fixed()),
       fmt::format("a size of {}", column.max_size),
       "equals = " + toml_string(column.equals)}[std::to_underlying(demand)];
-  const std::string text = fmt::format("{} of the sample does not fit {}",
-                                       line > 0 ? fmt::format("line {}", line) : "a row", keys);
+  const std::string text = fmt::format("{} of the sample does not fit {}", where(line), keys);
   if (column.place.line > 0 && demand != Demand::equals)
     conflicts.push_back(analyze::Remark{codes::kSheetConflict, Severity::warning, column.place,
                                         fmt::format("`{}`: {}", column.name, text),
@@ -222,9 +221,11 @@ Proof prove(Draft& draft, const Sample& sample, unsigned threads, std::vector<Fi
 void excuse_lints(Draft& draft) {
   analyze::Remarks remarks;
   static_cast<void>(analyze::lint(kDraftName, remarks, overlay_of(draft)));
-  for (const Finding& finding : remarks.all())
-    draft.excuses.push_back({std::string(finding.code), finding.table, finding.column,
-                             finding.wording.message.text(Reveal::shapes)});
+  for (const Finding& finding : remarks.all()) {
+    const std::string message = finding.wording.message.text(Reveal::shapes);
+    if (finding.code == codes::kBadSpec.name) throw Error("the draft would not load: " + message);
+    draft.excuses.push_back({std::string(finding.code), finding.table, finding.column, message});
+  }
 }
 
 }  // namespace flatproof::infer

@@ -1,6 +1,7 @@
 #include "infer/sheet.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -92,6 +93,7 @@ class Placer {
     const std::optional<std::uint32_t> length = entry.length ? entry.length : meaning.width;
     std::uint32_t offset =
         offset_of(entry).value_or(end && length && *end >= *length ? *end - *length : covered());
+    if (length == 0U) end = offset;
     if (end && length && *end != offset + *length) {
       const std::string message =
           fmt::format("`{}` runs from {} to {}, but its {} is {}", entry.name,
@@ -214,6 +216,9 @@ Finding conflict(const Place& place, const std::string& message, std::string hel
 }
 
 void mark(Table& table, bool is_fixed) {
+  if (!is_fixed && table.marker_at.offset > 0 && !std::exchange(table.marker, "").empty())
+    table.doubts.emplace_back(
+        "its record type is not its first field; tell its rows apart with `when`");
   if (!is_fixed) table.marker_at = {0, 1};
   const auto column = std::ranges::find(table.columns, table.marker_at.offset,
                                         [](auto& each) { return each.span.offset; });

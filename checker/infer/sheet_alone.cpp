@@ -17,6 +17,9 @@ void guess_totals(Table& trailer, const Table& detail, const std::string& batch)
   for (const Column& column : detail.columns) {
     if (column.type == spec::ColumnType::decimal) amounts.push_back(&column);
   }
+  // `total_tax_amount` is not the sum of `amount`.
+  std::ranges::stable_sort(amounts, std::greater(),
+                           [](const Column* amount) { return amount->name.size(); });
   for (Column& column : trailer.columns) {
     const auto named = std::ranges::find_if(amounts, [&](const Column* amount) {
       return amounts.size() == 1 || column.name.contains(amount->name);

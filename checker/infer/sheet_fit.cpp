@@ -237,6 +237,7 @@ class Fitter {
     if (last.takes_rest) {
       drop_type(table.columns.back());
       table.columns.back().takes_rest = true;
+      table.columns.back().sensitive |= last.sensitive;
       table.columns.back().doubts = last.doubts;
     }
     mark(table, draft_.is_fixed());

@@ -23,6 +23,7 @@ enum class Role : std::uint8_t {
   none,
   places,
   required,
+  optional,
   start,
   end,
   length,
@@ -36,9 +37,10 @@ enum class Role : std::uint8_t {
 using Roles = std::vector<Role>;
 
 /// The first that has a word of a heading gives it its role.
-constexpr std::array<std::pair<Role, std::string_view>, 11> kRoleWords{{
+constexpr std::array<std::pair<Role, std::string_view>, 12> kRoleWords{{
     {Role::places, "decimals decimal dec scale places"},
-    {Role::required, "required req reqd mandatory optional inclusion"},
+    {Role::required, "required req reqd mandatory inclusion"},
+    {Role::optional, "optional"},
     {Role::start, "start starting starts from begin beginning beg first offset"},
     {Role::end, "end ending ends to thru through last stop finish"},
     {Role::length, "length len lgth size width bytes chars characters"},
@@ -55,7 +57,9 @@ Role role_of(std::string_view heading) {
   if (heading.size() > 40 || is_figure(heading)) return Role::none;
   if (has_word(heading, "name") && has_word(heading, "field column col element")) return Role::name;
   for (const auto& [role, words] : kRoleWords) {
-    if (!has_word(heading, words)) continue;
+    if (!has_word(heading, words) ||
+        (role == Role::section && has_word(heading, "position positions pos")))
+      continue;
     const bool is_ordinal = has_word(heading, "no num number nr id seq") || heading.ends_with('#');
     return role == Role::name && is_ordinal ? Role::none : role;
   }
@@ -163,6 +167,10 @@ Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std:
         break;
       case Role::required:
         entry.required = cell;
+        break;
+      case Role::optional:
+        entry.required =
+            has_word(cell, "y yes true x") ? "" : (has_word(cell, "n no false") ? "yes" : cell);
         break;
       case Role::notes:
         entry.notes.insert(entry.notes.begin(), cell);

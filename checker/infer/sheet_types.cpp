@@ -34,6 +34,11 @@ void take_picture(const std::string& picture, const std::string& text, Meaning& 
   meaning.width = to_u32(picture.size() - unseen);
   meaning.has_type = true;
   if (picture.find_first_of("XA$*") != std::string::npos) return;
+  if (picture.starts_with('S') && !is_separate && has_word(text, "leading")) {
+    meaning.column.doubts.emplace_back(
+        "its sign is punched over its first digit, so it is left as text");
+    return;
+  }
 
   NumberFormat& number = meaning.column.number;
   const std::size_t implied = picture.find('V');
@@ -64,7 +69,7 @@ void take_places(int places, Meaning& meaning) {
 /// Such as `Numeric`, `CHAR(10)`, `N2` or `Decimal(9,2)`.
 void take_word(const std::string& text, Meaning& meaning) {
   static const RE2 sized(R"(\(\s*(\d{1,5})\s*\))");
-  static const RE2 with_places(R"((?:^N|\d\s*[,.]\s*)(\d)\b)");
+  static const RE2 with_places(R"((?:^N|\d\s*[,.]\s*)(\d{1,2})\b)");
   Column& column = meaning.column;
   if (has_word(text,
                "a an x alpha alphanumeric alphanum alphabetic char character varchar nvarchar "

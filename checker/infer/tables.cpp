@@ -15,9 +15,14 @@ namespace {
 constexpr std::size_t kMostMarkers = 24;
 constexpr std::uint32_t kLastMarkerOffset = 24;
 constexpr std::size_t kFillerMarkerSize = 10;
-constexpr std::string_view kControlWords =
-    "h hd hdr head header t tr trl tlr trailer f ftr footer total totals sum count end eof "
-    "d dtl det detail batch control";
+
+/// One letter counts only by itself: `D1005` and `t.lee` are data.
+bool is_control_word(std::string_view marker) {
+  return has_word(marker,
+                  "hd hdr head header tr trl tlr trailer ftr footer total totals sum count end eof "
+                  "dtl det detail batch control") ||
+         (marker.size() == 1 && has_word(marker, "h t f d"));
+}
 
 enum : std::uint8_t { kDigits = 1, kLetters = 2, kBlank = 4 };
 
@@ -177,7 +182,7 @@ class Sorter {
 
   /// A marker goes into the draft, so a whole field must not be someone's name or number.
   [[nodiscard]] bool is_likely_marker(const Group& group) const {
-    if (has_word(group.marker, kControlWords)) return true;
+    if (is_control_word(group.marker)) return true;
     return !draft_.framing.header_row && group.marker == to_upper(group.marker) &&
            (group.marker.size() <= 3 ||
             (group.rows.size() > 2 && has_few_markers_ && !is_figure(group.marker)));
@@ -197,14 +202,14 @@ class Sorter {
         clash.digits_and_letters + clash.digits_and_blanks + clash.letters_and_blanks;
     if (has_marked_body && body_.markers == 1 && group.marker != body_.marker &&
         !is_figure(group.marker))
-      return any > 0 || clash.of_widths || has_word(group.marker, kControlWords);
+      return any > 0 || clash.of_widths || is_control_word(group.marker);
     // The last of some sorted numbers can start with another digit.
     if (has_marked_body && group.marker != body_.marker)
       return differs(clash, true) ||
              (body_.rows.size() >= 10 && any > 1 && any > clash.letters_and_blanks);
     // A last row that is merely short is damage, and its first field is data.
     if (!draft_.is_fixed())
-      return has_word(group.marker, kControlWords) &&
+      return is_control_word(group.marker) &&
              (any > 0 || clash.of_widths || body_.at(0) == kDigits ||
               (group.marker.size() == 3 && group.marker == to_upper(group.marker)));
     return differs(clash, true);

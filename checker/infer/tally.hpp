@@ -31,7 +31,7 @@ class Tally {
   [[nodiscard]] Decimal sum(spec::Span span) const;
 
  private:
-  /// A column with signs, marks or no fixed place, whose digits cannot be added one by one.
+  /// A column of numbers, which are read with their signs and marks.
   struct Addend {
     std::uint32_t column;
     spec::Span span;

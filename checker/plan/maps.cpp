@@ -36,7 +36,12 @@ class MapReader {
     return spec_.table(derivation_.table).column(id);
   }
   [[nodiscard]] bool has_secret_key() const {
-    return std::ranges::any_of(derivation_.inputs,
+    const auto is_secret_there = [&](const spec::Node& heading) {
+      return spec_.extracts[*derivation_.extract].is_sensitive(heading);
+    };
+    return (derivation_.extract &&
+            std::ranges::any_of(std::span(derivation_.headings).first(parts_), is_secret_there)) ||
+           std::ranges::any_of(derivation_.inputs,
                                [&](spec::ColumnId id) { return column(id).sensitive; });
   }
   [[nodiscard]] std::shared_ptr<CodeMap> empty_map() const {

@@ -63,7 +63,8 @@ class Matcher {
     if (rows.empty()) return {};
     // A header that has run into the row under it holds that row's values.
     hides_names_ = expected_.has_sensitive &&
-                   (rows.size() < 2 || rows[1].fields.size() != rows[0].fields.size());
+                   (rows.size() < 2 || rows[1].fields.size() != rows[0].fields.size() ||
+                    swallows_rows(rows[0]));
     if (framing_.header_row && names_all(rows[0])) {
       take(rows[0]);
     } else if (names_all(rows[0]) && rows[0].fields.size() == index_.size()) {
@@ -96,6 +97,14 @@ class Matcher {
   [[nodiscard]] bool fits(const FirstRow& row) const {
     return expected_.widths.empty() ? row.fields.size() > 1
                                     : std::ranges::contains(expected_.widths, row.fields.size());
+  }
+
+  /// Whether a quote in it has taken in the start of another row. A heading may be on two lines.
+  [[nodiscard]] bool swallows_rows(const FirstRow& row) const {
+    return std::ranges::any_of(row.fields, [&](const std::string& field) {
+      return field.find(framing_.separator, field.find_first_of("\r\n")) != std::string::npos &&
+             !index_.contains(to_lower(field));
+    });
   }
 
   void report(Severity severity, const FirstRow& row, Wording wording,
@@ -180,7 +189,13 @@ class Matcher {
       }
     }
     header_.usable = names_all(row) && repeated.empty();
-    if (!names_all(row)) {
+    if (swallows_rows(row)) {
+      report(Severity::error, row,
+             {Message("a quote in the header row is not closed until line {}",
+                      document_.line() + row.lines - 1),
+              Message("close it; or, if the heading does have several lines, add it to `columns`")},
+             codes::kUnclosedQuote);
+    } else if (!names_all(row)) {
       report(Severity::error, row, describe_missing(row, unknown));
     } else if (!repeated.empty()) {
       report(Severity::error, row,

@@ -47,7 +47,7 @@ Converted from_date(std::string_view text, const std::optional<DateFormat>& form
   static const DateFormat iso;
   const auto moment = (format ? *format : iso).parse(text);
   if (!moment) return misfit(target, false);
-  return from_moment(*moment, target, format && format->pattern().ends_with('Z') ? "Z" : "");
+  return from_moment(*moment, target, format && format->is_in_utc() ? "Z" : "");
 }
 
 Converted from_text(std::string_view text, const Target& target) {
@@ -167,7 +167,7 @@ Converted convert(const Conversion& conversion, const Scope& row, Scratch& scrat
   }
   if (source.type == Type::date && !target.takes_text())
     return from_moment(static_cast<Moment>(value.number().units), target,
-                       reads_zone(source, row) ? "Z" : "");
+                       is_in_utc(source, row) ? "Z" : "");
   return from_spelling(to_string(value, source.type), {}, {}, target);
 }
 

@@ -31,7 +31,7 @@ Entry entry_of(const Derivation& derivation, const Column& column, const Value& 
     const auto moment = static_cast<Moment>(value.number().units);
     texts.push_back(column.date ? column.date->spell(moment)
                                 : local.spell(moment) +
-                                      (reads_zone(*derivation.expression, row) ? "Z" : ""));
+                                      (is_in_utc(*derivation.expression, row) ? "Z" : ""));
   } else {
     texts.push_back(to_string(value, type_of(column)));
   }

@@ -243,16 +243,24 @@ Value evaluate(const Expression& expression, const Scope& scope, Scratch& scratc
   return Evaluator(inputs, scratch).at(0, expression)[0];
 }
 
-bool reads_zone(const Expression& expression, const Scope& row) {
-  bool does = false;
-  for_each_node(expression, [&](const Expression& node) {
-    if (node.op != Op::column || node.type != Type::date) return;
-    const Field field = row.field(node.column);
-    const auto& format = field.column->date;
-    does |= format ? format->pattern().ends_with('Z') && !field.text.empty()
-                   : zone_start(field.text) != std::string_view::npos;
-  });
-  return does;
+bool is_in_utc(const Expression& time, const Scope& row) {
+  if (time.type != Type::date || time.op == Op::literal) return false;
+  if (time.op == Op::column) {
+    const Field field = row.field(time.column);
+    return field.column->date ? field.column->date->is_in_utc()
+                              : zone_start(field.text) != std::string_view::npos;
+  }
+  // It is that of the operand from which the value comes.
+  Scratch scratch;
+  const auto value_of_operand = [&](std::size_t index) {
+    return evaluate(time.operands[index], row, scratch);
+  };
+  if (time.op == Op::choose)
+    return is_in_utc(time.operands[value_of_operand(0).is_true() ? 1 : 2], row);
+  if (time.op == Op::coalesce)
+    return is_in_utc(time.operands[value_of_operand(0).known() ? 0 : 1], row);
+  return std::ranges::any_of(time.operands,
+                             [&](const Expression& operand) { return is_in_utc(operand, row); });
 }
 
 }  // namespace flatproof::spec

@@ -42,8 +42,8 @@ class Scope {
   [[nodiscard]] Value read(const Expression& leaf) const;
 };
 
-/// Whether it reads a time that has a zone in this row, and so gives one in UTC.
-[[nodiscard]] bool reads_zone(const Expression& expression, const Scope& row);
+/// Whether, in this row, a time comes from one that has a zone.
+[[nodiscard]] bool is_in_utc(const Expression& time, const Scope& row);
 
 /// What an expression can see from many.
 class Inputs {

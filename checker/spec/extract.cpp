@@ -22,6 +22,10 @@ void read_layout(const Node& node, const Node& name, Loading loading, Extract& e
 
 }  // namespace
 
+bool Extract::is_sensitive(const Node& column) const {
+  return layout && layout->table(table).column(layout->table(table).column_named(column)).sensitive;
+}
+
 Extract read_extract(const Node& node, std::string id_type, const Loading& loading) {
   const Node* layout = node.find("layout");
   const Node* format = node.find("format");

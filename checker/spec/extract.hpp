@@ -26,6 +26,9 @@ struct Extract {
   std::string id_type{};  // of the Workday references that it lists
   Place id_type_place{};
   std::optional<Node> id_column{};  // that holds their IDs
+
+  /// Whether its layout says so of a column.
+  [[nodiscard]] bool is_sensitive(const Node& column) const;
 };
 
 /// Some rows of an extract, cut down to the columns that were asked for.

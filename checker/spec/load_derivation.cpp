@@ -15,7 +15,8 @@ constexpr std::size_t kMostDerived = 20'000;
 /// TOML would make 1.1 of 1.10.
 void require_spelling(const Node& value, const Column& column) {
   if (value.kind == Node::Kind::decimal && !column.is_number())
-    value.fail(fmt::format("`{}` is text, so put this in quotes", column.name));
+    value.fail(fmt::format("`{}` is text, so put this in quotes", column.name),
+               "or give it type = \"decimal\"");
 }
 
 class DerivationReader {
@@ -138,8 +139,7 @@ class DerivationReader {
       const Table& source = extract.layout->table(extract.table);
       const Column& origin = source.column(source.column_named(heading));
       column.sensitive |= origin.sensitive;
-      for (const ColumnId key : source.columns_named(on))
-        column.sensitive |= source.column(key).sensitive;
+      for (const Node& key : on.one_or_list()) column.sensitive |= extract.is_sensitive(key);
       if (origin.type == ColumnType::text) continue;
       column.type = origin.type;
       column.number = origin.number;

@@ -101,6 +101,12 @@ bool Spec::shares_rows(TableId left, TableId right) const {
   return source(left) == source(right);
 }
 
+bool Spec::has_secret_extract() const {
+  return std::ranges::any_of(extracts, [](const Extract& each) {
+    return each.layout && each.layout->layouts[0].has_sensitive;
+  });
+}
+
 Names secrets_of(const Spec& spec) {
   Names names;
   for (const Table& table : spec.tables) {

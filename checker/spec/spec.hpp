@@ -187,6 +187,9 @@ struct Spec {
   /// Whether one row serves both tables: a variant and its base, a grouped root and its host.
   [[nodiscard]] bool shares_rows(TableId left, TableId right) const;
 
+  /// Whether the layout of an extract has a sensitive column.
+  [[nodiscard]] bool has_secret_extract() const;
+
   /// Whether rows find their record by key, so that no record is whole before the end.
   [[nodiscard]] bool has_keyed_rows() const { return layouts.back().keyed_table.has_value(); }
 };

@@ -25,6 +25,7 @@ class DateFormat {
 
   [[nodiscard]] const std::string& pattern() const { return pattern_; }
   [[nodiscard]] bool has_time() const;
+  [[nodiscard]] bool is_in_utc() const { return pattern_.ends_with('Z'); }
 
   /// Nothing unless `text` has exactly this spelling and is a real Gregorian date and time.
   [[nodiscard]] std::optional<Moment> parse(std::string_view text) const;

@@ -14,8 +14,6 @@ Fitter::Fitter(const spec::Framing& framing, const Writer& writer)
   if (!framing.quote && !framing.escape)
     marks_ = {"\n", "\r", framing.custom_line_end, framing.separator};
   std::erase(marks_, "");
-  if (!framing.quote) long_marks_ = {framing.custom_line_end, framing.separator};
-  std::erase_if(long_marks_, [](const std::string& mark) { return mark.size() < 2; });
   for (int byte = 0; byte < 0x80 && !is_utf8_; ++byte) {
     if (const std::string character(1, static_cast<char>(byte));
         !read::can_encode(character, framing.encoding))
@@ -24,9 +22,8 @@ Fitter::Fitter(const spec::Framing& framing, const Writer& writer)
 }
 
 bool Fitter::is_harmless(std::string_view text) const {
-  const auto may_be_in_text = [&](const std::string& mark) { return text.contains(mark[0]); };
-  return std::ranges::none_of(marks_, may_be_in_text) &&
-         std::ranges::none_of(long_marks_, may_be_in_text) &&
+  return std::ranges::none_of(marks_,
+                              [&](const std::string& mark) { return text.contains(mark[0]); }) &&
          (is_utf8_ || (is_ascii(text) && text.find_first_of(lacking_) == std::string_view::npos));
 }
 
@@ -48,13 +45,7 @@ Misfit Fitter::check_characters(std::string_view text, const spec::Column& colum
   const auto is_in_text = [&](const std::string& mark) {
     return text.contains(mark) && !(column.takes_rest && mark == framing_.separator);
   };
-  // Before `||`, the text `a|` would end a character early.
-  const auto runs_into = [&](const std::string& mark) {
-    const std::string_view end = text.substr(text.size() - std::min(text.size(), mark.size() - 1));
-    return (std::string(end) + mark).find(mark) < end.size();
-  };
-  if (std::ranges::any_of(marks_, is_in_text) || std::ranges::any_of(long_marks_, runs_into))
-    return Misfit::has_mark;
+  if (std::ranges::any_of(marks_, is_in_text)) return Misfit::has_mark;
   return first_unencodable(text).empty() ? Misfit::none : Misfit::not_in_encoding;
 }
 
@@ -125,6 +116,10 @@ Wording Fitter::describe(Misfit misfit, const Reformat& reformat, std::string_vi
       return {Message(
           "{} would be left out by the `when` or the `repeat` of the column that it goes to",
           subject)};
+    case Misfit::clashes:
+      return {Message("{} would not be read back, since {}", subject,
+                      to.span.width > 0 ? "another column has its positions"
+                                        : "it runs into the mark after it")};
     case Misfit::has_mark:
       return {
           Message("{} holds a separator or a line end, and the layout cannot quote one", subject)};

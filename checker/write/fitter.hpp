@@ -28,8 +28,7 @@ class Fitter {
 
   const spec::Framing& framing_;
   const Writer& writer_;
-  Names marks_;       // that would end a field or a row, with no way to quote them
-  Names long_marks_;  // of several bytes, half of which no escape can protect
+  Names marks_;  // that would end a field or a row, with no way to quote them
   bool is_utf8_;
   std::string lacking_;  // the characters of ASCII that the encoding lacks
 };

@@ -171,6 +171,7 @@ Misfit Reformat::apply_to_date(std::string_view text, std::string& out) const {
   out = format.spell(*moment);
 
   const std::optional<Moment> back = format.parse(out);
+  if (!to_.date && from_.date && from_.date->is_in_utc()) out += 'Z';
   if (back == moment && !has_fraction(text, from_)) return Misfit::none;
   // A format may lack the time or the day, but a year that comes back as another is never meant.
   if (!back ||

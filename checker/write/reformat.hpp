@@ -16,6 +16,7 @@ enum class Misfit : std::uint8_t {
   has_no_field,
   too_wide,
   has_mark,
+  clashes,
   not_in_encoding
 };
 

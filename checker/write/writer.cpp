@@ -115,10 +115,13 @@ void Writer::append_fixed(const Row& row, std::string& out) const {
     const spec::Column& column = table.columns[id];
     add_segments_before(column.span.offset);
     // Either way, it only gives another view of what is there.
-    if (column.span.offset < at || (row.fields[id].empty() && covers_filled(table, row, rest)))
+    if (column.span.end() <= at || (row.fields[id].empty() && covers_filled(table, row, rest)))
       continue;
     fill_to(column.span.offset);
+    const std::size_t start = out.size();
     append_padded(row.fields[id], column, out);
+    if (at > column.span.offset)
+      out.erase(start, byte_at(std::string_view(out).substr(start), at - column.span.offset));
     at = column.span.end();
   }
   add_segments_before(table.row_length);
@@ -210,6 +213,37 @@ void Writer::append_fields(const Row& row, std::string& out) const {
     append_delimited(row, out.size(), count, out);
     out += framing_.row_end_mark;
   }
+}
+
+bool Writer::has_clashes(spec::TableId id) const {
+  const spec::Table& table = spec_.table(id);
+  if (table.origin == spec::Origin::json) return false;
+  if (framing_.format == spec::Format::delimited) {
+    return !framing_.quote && !table.is_embedded() && !table.is_regrouped() &&
+           std::max(framing_.separator.size(), framing_.custom_line_end.size()) > 1;
+  }
+  const auto overlap = [&](ColumnId left, ColumnId right) {
+    return table.columns[right].span.offset < table.columns[left].span.end();
+  };
+  return std::ranges::adjacent_find(orders_[id], overlap) != orders_[id].end();
+}
+
+std::optional<ColumnId> Writer::first_clash(const Row& row) const {
+  std::string text;
+  append_fields(row, text);
+  const bool is_fixed = framing_.format == spec::Format::fixed;
+  read::PlainRow plain;
+  if (!is_fixed && !read::read_plainly(text + line_end_, true, framing_, plain))
+    return std::nullopt;
+  for (const ColumnId id : orders_[row.table]) {
+    const spec::Span span = spec_.table(row.table).columns[id].span;
+    const std::string_view field = is_fixed ? std::string_view(text)
+                                                  .substr(0, byte_at(text, span.end()))
+                                                  .substr(byte_at(text, span.offset))
+                                            : (id < plain.fields.size() ? plain.value(id) : "");
+    if (!is_blank(row.fields[id]) && trim(field) != trim(row.fields[id])) return id;
+  }
+  return std::nullopt;
 }
 
 std::string Writer::line(const Row& row) const {

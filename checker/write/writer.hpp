@@ -28,6 +28,11 @@ class Writer {
   void append_fields(const Row& row, std::string& out) const;
   [[nodiscard]] std::string line(const Row& row) const;
 
+  /// Whether a table's fields can spoil each other: columns overlap, or `a|` can come before `||`.
+  [[nodiscard]] bool has_clashes(spec::TableId id) const;
+  /// In such a table, the first filled field that would be read back as another.
+  [[nodiscard]] std::optional<spec::ColumnId> first_clash(const Row& row) const;
+
   /// One field of a delimited row, in quotes or with escapes if it needs them.
   void append_field(std::string_view text, bool is_first, std::string& out) const;
 

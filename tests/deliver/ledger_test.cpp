@@ -98,6 +98,19 @@ TEST_CASE("an ID is taken even where it is the same as its holder's key") {
   CHECK(places(nlohmann::json::parse(rehearse().out)) == "DUPLICATE@1:id");
 }
 
+TEST_CASE("a time that is worked out from one with a zone goes as UTC") {
+  const Sandbox sandbox;
+  Tenant tenant;
+  write_file("spec.toml",
+             absl::StrReplaceAll(visits().spec,
+                                 {{"'score'] }", "'score', { name = 'at', type = 'datetime' }] }"},
+                                  {"{ to = 'Site',",
+                                   "{ to = 'Started', expression = 'at + 1' }, { to = 'Site',"}}));
+  write_file("data.csv", "S1,1,2025-01-31T20:30:00-08:00\n");
+  CHECK(counts(send_to(tenant.url())) == "succeeded 1");
+  CHECK(tenant.objects("Site_Visit").at(0).data.text_at("Started") == "2025-02-02T04:30:00Z");
+}
+
 TEST_CASE("a key in two files of one run is sent once") {
   const Sandbox sandbox;
   journals().write(30);
