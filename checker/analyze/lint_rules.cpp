@@ -155,7 +155,7 @@ class RuleLint {
                               })->rule->severity;
     const auto [all, is_about_width] = culprits(goal, clash, last.source->place.file, columns);
     const spec::Column* column = columns.empty() ? nullptr : &logic_.table().column(columns[0]);
-    if (is_about_width &&
+    if (column != nullptr && is_about_width &&
         std::ranges::all_of(clash, [](auto* each) { return each->rule->source->from_layout; })) {
       // A date format that is too long has its own finding.
       if (column->date && clash.size() == 1 && !last.source->expected) return;

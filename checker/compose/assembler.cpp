@@ -61,9 +61,9 @@ std::optional<Assembler::Failure> Assembler::settle() {
   for (int pass = 0; pass < kMostPasses && (pass == 0 || failure); ++pass) {
     for (const auto& [placed, rule] : group.waiting) compute_column(*rule, *placed, group.totals);
     failure.reset();
-    const PlacedRow* last = nullptr;
+    std::uint64_t last = 0;
     for (const auto& [placed, rule] : group.waiting) {
-      if (rule->source->expected && std::exchange(last, placed) != placed &&
+      if (rule->source->expected && std::exchange(last, placed->number) != placed->number &&
           !computed_[placed->row.table].empty())
         edit(*placed, [this, row = placed] { compute(*row); });
       if (!failure && fails(*rule, RowScope(plan_, *placed, kNone, &group.totals)))

@@ -40,6 +40,10 @@ bool is_constant(const plan::Rule* rule) {
   return rule != nullptr && rule->source->expected->op == spec::Expression::Op::literal;
 }
 
+std::optional<std::string> constant_of(const plan::Rule* rule) {
+  return is_constant(rule) ? std::optional(rule->source->expected->text) : std::nullopt;
+}
+
 class Matcher {
  public:
   Matcher(const plan::Plan& source, const plan::Plan& target, const write::Fitter& fitter,
@@ -204,10 +208,9 @@ class Matcher {
     const bool is_own_row = partner_of(from) == to;
     if (equality != nullptr && !is_own_row) return false;
     // Each layout has its own codes for its rows.
-    if (is_constant(equality) && is_constant(equality_of(source_, from, *namesake)) &&
-        equality_of(source_, from, *namesake)->source->expected->text !=
-            equality->source->expected->text)
-      return false;
+    const auto code = constant_of(equality);
+    const auto own_code = constant_of(equality_of(source_, from, *namesake));
+    if (code && own_code && code != own_code) return false;
 
     spec::Column origin = from_.table(from).column(*namesake);
     if (origin.type == spec::ColumnType::text) {
