@@ -148,6 +148,7 @@ class Sorter {
   /// Empty if it cannot be one.
   [[nodiscard]] std::string marker_of(const Row& row) const {
     const std::string_view text = row.at(marker_);
+    if (draft_.is_fixed() && text.size() < marker_.width) return {};
     const auto is_plain = [&](char c) {
       return to_byte(c) > ' ' && to_byte(c) < 0x7F && (draft_.is_fixed() ? c != '\'' : c != '"');
     };
