@@ -1,9 +1,8 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "checks/date.hpp"
 #include "checks/near_miss.hpp"
+#include "checks/other_spellings.hpp"
 #include "logic/spellings.hpp"
 #include "spec/read_value.hpp"
 #include "value/text.hpp"
@@ -13,48 +12,8 @@ namespace {
 
 using spec::ColumnType;
 
-/// Another way to write numbers, and the keys that accept it.
-struct Spelling {
-  std::string name;
-  std::string keys;
-  NumberFormat format;
-
-  [[nodiscard]] bool reads(std::string_view text) const {
-    return parse_number(text, format).exact();
-  }
-};
-
-std::vector<Spelling> other_spellings(const NumberFormat& own) {
-  std::vector<Spelling> spellings;
-  const auto add = [&](std::string name, std::string keys) -> NumberFormat& {
-    return spellings.emplace_back(Spelling{std::move(name), std::move(keys), own}).format;
-  };
-  if (own.implied_places > 0) add("a decimal point", "taking out `scale`").whole = false;
-  add("the sign at the end", "sign = \"trailing\"").sign = Sign::trailing;
-  for (const char decimal : {own.decimal_mark, own.decimal_mark == '.' ? ',' : '.'}) {
-    const std::string decimal_key = fmt::format("decimal_mark = \"{}\"", decimal);
-    const bool same = decimal == own.decimal_mark;
-    const char* decimal_name = decimal == ',' ? "decimal commas" : "decimal points";
-    if (!same) add(decimal_name, decimal_key).decimal_mark = decimal;
-    for (const char thousands : {decimal == '.' ? ',' : '.', ' ', '\''}) {
-      const std::string key = fmt::format("thousands_mark = \"{}\"", thousands);
-      NumberFormat& format = same ? add("thousands separators", key)
-                                  : add(fmt::format("{} and thousands separators", decimal_name),
-                                        fmt::format("{} with {}", decimal_key, key));
-      format.decimal_mark = decimal;
-      format.thousands_mark = thousands;
-    }
-  }
-  return spellings;
-}
-
-/// The first two that fit, if they disagree on what the first value is: `1,234` is ambiguous.
-std::string keys_that_fit(const std::vector<Spelling>& fitting, std::string_view text) {
-  const auto differs = std::ranges::find_if(fitting, [&](const Spelling& other) {
-    return parse_number(text, other.format) != parse_number(text, fitting[0].format);
-  });
-  return differs == fitting.end() ? fitting[0].keys
-                                  : fmt::format("{} or {}", fitting[0].keys, differs->keys);
+bool reads(const NumberFormat& format, std::string_view text) {
+  return parse_number(text, format).exact();
 }
 
 class Number : public ColumnTest {
@@ -64,7 +23,6 @@ class Number : public ColumnTest {
         format_(binding.column().number),
         integer_(type == ColumnType::integer) {
     format_.whole |= integer_;
-    others_ = other_spellings(format_);
   }
 
   void find_failures(Rows& rows, RowList& failures) const override {
@@ -88,40 +46,43 @@ class Number : public ColumnTest {
   }
 
   [[nodiscard]] std::optional<Habit> find_habit(const Sample& sample) const override {
-    std::vector<Spelling> fitting = others_;
-    std::erase_if(fitting, [&](const Spelling& other) {
+    std::vector<NumberFormat> fitting = other_spellings(format_, sample.failing);
+    std::erase_if(fitting, [&](const NumberFormat& other) {
       // A value that passes as it is speaks against the habit, unless the habit would leave it
       // alone.
       const auto unchanged = [&](std::string_view text) {
-        const bool ungrouped = other.format.thousands_mark != format_.thousands_mark &&
+        const bool ungrouped = other.thousands_mark != format_.thousands_mark &&
                                abs(parse_number(text, format_)) >= Decimal::of(1000);
-        return other.reads(text) && !ungrouped &&
-               (other.format.sign == format_.sign || !text.starts_with('-'));
+        return reads(other, text) && !ungrouped;
       };
-      return !sample.is_explained_by([&](auto text) { return other.reads(text); }) ||
+      return !sample.is_explained_by([&](auto text) { return reads(other, text); }) ||
              !std::ranges::all_of(sample.passing, unchanged);
     });
     if (fitting.empty()) return spreadsheet_habit(name(), sample, [](auto) { return false; });
-    return Habit{{Message("the numbers in {} are written with {}", name(), fitting[0].name),
-                  Message("{} would read them", keys_that_fit(fitting, sample.failing[0]))},
-                 [spelling = fitting[0]](std::string_view text) { return spelling.reads(text); }};
+    const auto reach = [&](const NumberFormat& other) {
+      return std::ranges::count_if(sample.failing, [&](auto text) { return reads(other, text); });
+    };
+    const auto most = reach(std::ranges::max(fitting, {}, reach));
+    std::erase_if(fitting, [&](const NumberFormat& other) { return reach(other) < most; });
+    return Habit{
+        {Message("the numbers in {} are written with {}", name(), difference(format_, fitting[0])),
+         Message("{} would read them", keys_that_fit(format_, fitting, sample.failing[0]))},
+        [other = fitting[0]](std::string_view text) { return reads(other, text); }};
   }
 
   [[nodiscard]] std::string identity() const override { return format_.whole ? "whole" : "number"; }
 
  private:
   [[nodiscard]] Message help_for(std::string_view text) const {
-    std::vector<Spelling> fitting;
-    std::ranges::copy_if(others_, std::back_inserter(fitting),
-                         [&](auto& other) { return other.reads(text); });
-    if (!fitting.empty()) return Message("{} would read it", keys_that_fit(fitting, text));
+    std::vector<NumberFormat> fitting = other_spellings(format_, {&text, 1});
+    std::erase_if(fitting, [&](const NumberFormat& other) { return !reads(other, text); });
+    if (!fitting.empty()) return Message("{} would read it", keys_that_fit(format_, fitting, text));
     if (text.size() > 3 && parse_number(text, {.whole = true, .sign = Sign::overpunch}).exact()) {
       return Message("if its last character holds the sign, set sign = \"overpunch\"");
     }
-    return near_miss(text, [&](auto tried) { return parse_number(tried, format_).exact(); });
+    return near_miss(text, [&](auto tried) { return reads(format_, tried); });
   }
 
-  std::vector<Spelling> others_;
   NumberFormat format_;
   bool integer_;
 };
@@ -178,7 +139,8 @@ extern const Check kType{
     .code = {"TYPE", "a value is not of its type",
              "The types are `integer`, `decimal` (no exponent), `boolean` (true or false in any "
              "case, 1 or 0), `date` (YYYY-MM-DD) and `datetime` (ISO 8601). The column's own "
-             "`sign`, `scale`, marks and `format` apply. A layout's `type` is this same check."},
+             "`sign`, `scale`, marks, `currency` and `format` apply. A layout's `type` is this "
+             "same check."},
     .subject = Subject::each_column,
     .parameter = R"("decimal")",
     .bind = bind_type,

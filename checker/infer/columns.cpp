@@ -56,6 +56,7 @@ void find_fixed_columns(Table& table) {
   if (!table.marker.empty()) cuts.enclose(table.marker_at);
   cut_at_shapes(grid, cuts);
   const std::vector<std::uint32_t> numbers = cut_at_padding(grid, cuts);
+  join_mixed_codes(grid, cuts);
   cut_at_changes(grid, cuts);
   share_out_blanks(grid, numbers, cuts);
   for (Span span; span.end() < grid.width();) {

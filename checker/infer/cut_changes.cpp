@@ -32,7 +32,7 @@ class Changes {
       } else if (left.is_digits() && right.is_digits()) {
         cut_among_digits(at);
       } else if (changes_class(at) || (right.is_letters() && parts_letters(at))) {
-        cuts_.cut(at);
+        cut_at_class(at);
       }
     }
   }
@@ -65,6 +65,13 @@ class Changes {
     if (varied >= std::min(cuts_.after(at).end(), at + kReach)) return 0;
     const std::optional<double> wide = grid_.dependence({at - width, width}, {varied, 1});
     return wide ? *wide : grid_.dependence({at - 1, 1}, {varied, 1}).value_or(0);
+  }
+
+  /// `401K` is one code, but `22C` may be a code and its flag.
+  void cut_at_class(std::uint32_t at) {
+    const bool may_be_one_code = cuts_.before(at).width <= 4 && !grid_[at].is_constant() &&
+                                 grid_.dependence(cuts_.before(at), {at, 1}) > 0.9;
+    cuts_.cut(at, may_be_one_code ? Cuts::Mark::guessed : Cuts::Mark::cut);
   }
 
   /// Whether the field so far is one of a few values, and says nothing of what follows.
@@ -122,7 +129,7 @@ class Changes {
         letters.width <= kLongestPrefix && grid_[at - 1].is_capitals() &&
         grid_.distinct_values(letters) >
             std::min<std::size_t>(grid_.height() * 2 / 3, 20UZ * letters.width * letters.width);
-    if (!is_random) cuts_.cut(at);
+    if (!is_random) cut_at_class(at);
   }
 
   [[nodiscard]] bool gets_predictable(std::uint32_t at) const {

@@ -57,6 +57,9 @@ void cut_at_shapes(const Grid& grid, Cuts& cuts);
 /// starts, since its column may start earlier.
 [[nodiscard]] std::vector<std::uint32_t> cut_at_padding(const Grid& grid, Cuts& cuts);
 
+/// Short codes that mix letters and digits, such as `401K` and `DENT`.
+void join_mixed_codes(const Grid& grid, Cuts& cuts);
+
 /// Fields that touch.
 void cut_at_changes(const Grid& grid, Cuts& cuts);
 

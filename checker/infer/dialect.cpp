@@ -174,7 +174,10 @@ bool most_of(const std::vector<Row>& rows, Test test) {
 
 bool is_fixed_width(const std::vector<Row>& lines, const Trial& best) {
   const bool is_padded = most_of(lines, [](const Row& row) { return row.units.contains("  "); });
-  const bool is_even = evenness(lines) >= 0.9 && usual_width(pointers_to(lines)) >= 12;
+  const std::size_t width = usual_width(pointers_to(lines));
+  // Short rows are one column of codes, unless a header and a trailer stand round them.
+  const bool is_framed = lines.front().width() != width && lines.back().width() != width;
+  const bool is_even = evenness(lines) >= 0.9 && width >= (is_framed ? 8 : 12);
   const std::string& separator = best.framing.separator;
   const bool is_weak = best.width == 1 || separator == " " || separator == ":" || separator == "*";
   if (is_weak) {

@@ -47,6 +47,7 @@ struct Column : spec::Column {
   std::string equals;
   std::uint32_t max_size = 0;  // that a sheet gives a delimited column
   std::string notes;           // of a sheet
+  Names one_of;                // that those list
   Names doubts;
 };
 
@@ -119,5 +120,8 @@ struct Draft {
 
 /// The keys that say what a column's values are, such as `type = "integer", pad = "0"`.
 [[nodiscard]] std::string type_keys(const Column& column, bool is_fixed);
+
+/// `one_of = ["A", "B"]`
+[[nodiscard]] std::string list_key(const Column& column);
 
 }  // namespace flatproof::infer

@@ -64,14 +64,14 @@ void Figures::add_every_run(const Table& table) {
   for (std::uint32_t first = 0; first < width; ++first) {
     const bool is_marker =
         !table.marker.empty() && first >= table.marker_at.offset && first < table.marker_at.end();
-    if (is_marker || all_have(first, "0 ") || !all_have(first, "0123456789+- ")) continue;
+    if (is_marker || all_have(first, "0 ") || !all_have(first, "0123456789+-$( ")) continue;
     for (std::uint32_t end = first + 1; end <= std::min(first + kWidestFigure, width); ++end) {
       // Zeros after the cents are more likely the next field's.
       const std::size_t point = rows_[0]->at({first, end - first}).find_last_of(".,");
       const bool is_too_long = point != std::string_view::npos && first + point + 3 < end &&
                                all_have(end - 1, "0") && all_have(end, "0123456789");
       if (!all_have(end - 1, " ") && !is_too_long) add({first, end - first});
-      if (!all_have(end - 1, "0123456789+-., ")) break;
+      if (!all_have(end - 1, "0123456789+-.,$( ")) break;
     }
   }
 }

@@ -145,7 +145,8 @@ class Measurer {
         return entry.first.size() <= 8 && is_ascii(entry.first) &&
                snake_case(entry.first).size() == entry.first.size();
       };
-      if (by_value.size() < 2 || by_value.size() > kMostCodes ||
+      // Values that never recur are no codes, and some choice of them adds up by chance.
+      if (by_value.size() < 2 || by_value.size() > std::min(kMostCodes, table.rows.size() - 1) ||
           !std::ranges::all_of(by_value, is_plain))
         continue;
       ++tried;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -28,14 +29,14 @@ std::string key(std::string_view name, std::optional<char> mark) {
 }
 
 void add_number_keys(const spec::Column& column, bool is_fixed, Names& keys) {
-  constexpr std::array kSigns{"leading", "trailing", "overpunch", "none", "any"};
   const NumberFormat& number = column.number;
   if (column.type == ColumnType::decimal && number.whole)
     keys.push_back(fmt::format("scale = {}", number.implied_places));
   if (number.sign != Sign::leading)
-    keys.push_back(key("sign", kSigns[std::to_underlying(number.sign)]));
+    keys.push_back(key("sign", kSignNames[std::to_underlying(number.sign)]));
   if (number.decimal_mark != '.') keys.push_back(key("decimal_mark", number.decimal_mark));
   if (number.thousands_mark != '\0') keys.push_back(key("thousands_mark", number.thousands_mark));
+  if (!number.currency.empty()) keys.push_back(key("currency", number.currency));
   if (is_fixed && column.padding == spec::Padding::after) keys.push_back(key("align", "left"));
 }
 
@@ -56,6 +57,7 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
     keys.push_back(std::move(type));
   if (column.is_marker && !draft.is_fixed() && !marks_whole_field(draft, table))
     keys.push_back(key("constant", table.marker));
+  if (!column.one_of.empty()) keys.push_back(list_key(column));
   if (column.required) keys.emplace_back("required = true");
   if (column.sensitive) keys.emplace_back("sensitive = true");
   if (column.takes_rest) keys.emplace_back("rest = true");
@@ -150,6 +152,11 @@ std::string type_keys(const Column& column, bool is_fixed) {
   if (is_fixed && column.padding == spec::Padding::before) keys.push_back(key("align", "right"));
   if (is_fixed && column.padding == spec::Padding::none) keys.push_back(key("pad", "0"));
   return fmt::to_string(fmt::join(keys, ", "));
+}
+
+std::string list_key(const Column& column) {
+  return fmt::format("one_of = [{}]",
+                     fmt::join(column.one_of | std::views::transform(toml_string), ", "));
 }
 
 std::string to_toml(const Draft& draft) {

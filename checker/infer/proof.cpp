@@ -34,7 +34,7 @@ bool fits(const Column& column, std::string_view value) {
   return column.type != spec::ColumnType::boolean || parse_boolean(value).has_value();
 }
 
-enum class Demand : std::uint8_t { required, type, size, equals };
+enum class Demand : std::uint8_t { required, type, size, list, equals };
 
 /// Text can neither state a total nor be summed.
 void drop_totals_of(Column& column, const Table& table, Draft& draft) {
@@ -51,9 +51,9 @@ void drop_totals_of(Column& column, const Table& table, Draft& draft) {
 
 void drop(Demand demand, Column& column, const Table& table, Draft& draft, std::uint64_t line,
           std::vector<Finding>& conflicts) {
-  const std::string keys = std::array<std::string, 4>{
+  const std::string keys = std::array<std::string, 5>{
       "required = true", type_keys(column, draft.is_fixed()),
-      fmt::format("a size of {}", column.max_size),
+      fmt::format("a size of {}", column.max_size), list_key(column),
       "equals = " + toml_string(column.equals)}[std::to_underlying(demand)];
   const std::string text = fmt::format("{} of the sample does not fit {}", where(line), keys);
   if (column.place.line > 0 && demand != Demand::equals)
@@ -70,6 +70,7 @@ void drop(Demand demand, Column& column, const Table& table, Draft& draft, std::
     drop_totals_of(column, table, draft);
   }
   if (demand == Demand::size) column.max_size = 0;
+  if (demand == Demand::list) column.one_of.clear();
   if (demand == Demand::equals) column.equals.clear();
 }
 
@@ -128,6 +129,7 @@ std::optional<Demand> demand_of(const Finding& finding) {
   if (finding.code == "TYPE" || finding.code == "DATE" || finding.code == "REGEX")
     return Demand::type;
   if (finding.code == "MAX_SIZE") return Demand::size;
+  if (finding.code == "IN_LIST") return Demand::list;
   return finding.rule.ends_with(".equals") ? std::optional(Demand::equals) : std::nullopt;
 }
 
@@ -188,6 +190,12 @@ void drop_misfits(Draft& draft, std::vector<Finding>& conflicts) {
         drop(Demand::type, column, table, draft, row->line, conflicts);
         column.padding = spec::Padding::after;
       }
+      const auto unlisted = std::ranges::find_if(table.rows, [&](const Row* row) {
+        const std::string_view value = trim(row->at(column.span));
+        return !value.empty() && !std::ranges::contains(column.one_of, value);
+      });
+      if (!column.one_of.empty() && unlisted != table.rows.end())
+        drop(Demand::list, column, table, draft, (*unlisted)->line, conflicts);
       const auto blank = std::ranges::find_if(
           table.rows, [&](auto* row) { return is_blank(row->at(column.span)); });
       if (column.required && blank != table.rows.end())

@@ -28,7 +28,8 @@ char class_of(char unit) {
 
 bool is_figure(std::string_view field) {
   return std::ranges::any_of(field, is_digit) &&
-         field.find_first_not_of("0123456789+-.,/:$%() \u00A0\u202F") == std::string_view::npos;
+         (field.find_first_not_of("0123456789+-.,/:$%() \u00A0\u202F") == std::string_view::npos ||
+          !currency_in(field).empty());
 }
 
 std::vector<Row> read_rows(const Names& windows, const spec::Framing& framing) {

@@ -230,6 +230,7 @@ void mark(Table& table, bool is_fixed) {
   column->is_marker = true;
   column->required = column->sensitive = false;
   column->max_size = 0;
+  column->one_of.clear();
 }
 
 Names Sheet::names() const {

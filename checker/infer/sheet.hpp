@@ -18,6 +18,7 @@ struct Entry {
   std::optional<std::uint32_t> places{};
   Names types{};  // a word, a picture or a format
   Names notes{};
+  std::string values{};  // the one of them under a heading such as Valid Values
   std::string required{};
 };
 
@@ -45,6 +46,12 @@ struct Meaning {
 
 /// The one value that these notes give a field, if they do.
 [[nodiscard]] std::string constant_in(const Names& notes);
+
+/// All the values that its notes allow a field. Empty unless they plainly list them.
+[[nodiscard]] Names values_listed_in(const Entry& entry);
+
+/// Once a column is known in full, leaves out a list that it should not have.
+void settle_list(Column& column, bool is_fixed);
 
 struct Sheet {
   std::vector<Table> tables;                   // with no rows; a name may be empty

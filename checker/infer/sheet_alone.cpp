@@ -89,6 +89,9 @@ void draft_from_sheet(const Sheet& sheet, Draft& draft) {
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       const Meaning& meaning = sheet.meanings[id][i];
       Column& column = table.columns[i];
+      settle_list(column, draft.is_fixed());
+      if (!column.one_of.empty())
+        column.doubts.emplace_back("`one_of` rests on the sheet's notes alone");
       if (meaning.lacks_format)
         column.doubts.emplace_back("the sheet calls it a date, but gives no `format`");
       if (meaning.has_point || column.number.implied_places == 0) continue;

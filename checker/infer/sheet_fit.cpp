@@ -42,7 +42,8 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
     if (seen.number.whole && column.type == spec::ColumnType::decimal)
       seen.number.whole = is_implied;
     if (seen.number.whole) seen.number.implied_places = column.number.implied_places;
-    if (seen.number.sign == Sign::leading && column.number.sign != Sign::leading)
+    if (seen.number.sign == Sign::leading && column.number.sign != Sign::leading &&
+        !seen.number.is_for_show())
       seen.number.sign = Sign::any;
     if (column.type == spec::ColumnType::decimal) seen.type = column.type;
     if (!meaning.has_point || seen.number.whole == column.number.whole) column = std::move(seen);
@@ -241,6 +242,7 @@ class Fitter {
       table.columns.back().doubts = last.doubts;
     }
     mark(table, draft_.is_fixed());
+    for (Column& column : table.columns) settle_list(column, draft_.is_fixed());
   }
 
   void leave_unseen(std::size_t id) {
@@ -249,6 +251,7 @@ class Fitter {
     table.columns.clear();
     for (const Meaning& meaning : meanings_[id]) table.columns.push_back(meaning.column);
     mark(table, draft_.is_fixed());
+    for (Column& column : table.columns) settle_list(column, draft_.is_fixed());
     table.doubts = {"the sample has no row of this table; to use it, name it in `structure` too"};
     report(table.columns.back(), fmt::format("the sample has no `{}` row", table.name));
   }

@@ -29,6 +29,7 @@ enum class Role : std::uint8_t {
   length,
   section,
   type,
+  values,
   notes,
   position,
   description,
@@ -37,7 +38,7 @@ enum class Role : std::uint8_t {
 using Roles = std::vector<Role>;
 
 /// The first that has a word of a heading gives it its role.
-constexpr std::array<std::pair<Role, std::string_view>, 12> kRoleWords{{
+constexpr std::array<std::pair<Role, std::string_view>, 13> kRoleWords{{
     {Role::places, "decimals decimal dec scale places"},
     {Role::required, "required req reqd mandatory inclusion"},
     {Role::optional, "optional"},
@@ -46,8 +47,8 @@ constexpr std::array<std::pair<Role, std::string_view>, 12> kRoleWords{{
     {Role::length, "length len lgth size width bytes chars characters"},
     {Role::section, "record rec segment table section"},
     {Role::type, "type datatype format picture pic cobol mask attribute attributes"},
-    {Role::notes,
-     "value values constant default contents content notes note comments comment remarks"},
+    {Role::values, "values codes allowed valid permitted"},
+    {Role::notes, "value constant default contents content notes note comments comment remarks"},
     {Role::position, "position positions pos columns cols col location range"},
     {Role::description, "description desc definition meaning"},
     {Role::name, "name fieldname field column element item label data"},
@@ -172,6 +173,9 @@ Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std:
         entry.required =
             has_word(cell, "y yes true x") ? "" : (has_word(cell, "n no false") ? "yes" : cell);
         break;
+      case Role::values:
+        entry.values = cell;
+        [[fallthrough]];
       case Role::notes:
         entry.notes.insert(entry.notes.begin(), cell);
         break;

@@ -33,7 +33,7 @@ void take_picture(const std::string& picture, const std::string& text, Meaning& 
       picture, [&](char c) { return c == 'V' || (c == 'S' && !is_separate); });
   meaning.width = to_u32(picture.size() - unseen);
   meaning.has_type = true;
-  if (picture.find_first_of("XA$*") != std::string::npos) return;
+  if (picture.find_first_of("XA*") != std::string::npos) return;
   if (picture.starts_with('S') && !is_separate && has_word(text, "leading")) {
     meaning.column.doubts.emplace_back(
         "its sign is punched over its first digit, so it is left as text");
@@ -52,8 +52,10 @@ void take_picture(const std::string& picture, const std::string& text, Meaning& 
       (is_separate && !has_word(text, "leading")))
     number.sign = Sign::trailing;
   if (picture.starts_with('S') && !is_separate) number.sign = Sign::overpunch;
+  if (picture.contains('$') && !number.has_punches()) number.currency = "$";
   meaning.column.type = meaning.has_point ? ColumnType::decimal : ColumnType::integer;
-  meaning.column.padding = picture.contains('Z') ? spec::Padding::before : spec::Padding::none;
+  meaning.column.padding = picture.find_first_of("Z$") != std::string::npos ? spec::Padding::before
+                                                                            : spec::Padding::none;
 }
 
 void take_places(int places, Meaning& meaning) {
@@ -106,6 +108,16 @@ std::optional<DateFormat> date_format_in(const std::string& text) {
   return std::nullopt;
 }
 
+/// What is listed is a code, whatever its type is called.
+void take_list(Names values, Meaning& meaning) {
+  Column& column = meaning.column;
+  if (values.empty() || column.date || meaning.lacks_format || column.type == ColumnType::decimal)
+    return;
+  if (column.type != ColumnType::integer) drop_type(column);
+  column.one_of = std::move(values);
+  meaning.has_type = true;
+}
+
 }  // namespace
 
 Meaning meaning_of(const Entry& entry) {
@@ -151,6 +163,7 @@ Meaning meaning_of(const Entry& entry) {
     column.is_digits = true;
   }
   meaning.length = entry.length.value_or(meaning.width.value_or(0));
+  take_list(values_listed_in(entry), meaning);
   column.required = has_word(entry.required, "y yes r req required m mandatory true x") &&
                     !has_word(entry.required, "not if when");
   return meaning;

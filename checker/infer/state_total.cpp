@@ -103,6 +103,9 @@ Column* state_total(Draft& draft, Table& table, Span span, const Measure& measur
   if (measure.count.empty()) {
     Column& addend = addend_of(draft, measure);
     share_places(places, column, addend);
+    // Another file's total may be below zero.
+    if (addend.number.sign == Sign::brackets && column.number.sign == Sign::leading)
+      column.number.sign = Sign::brackets;
     name = "total_" + addend.name;
     column.equals = fmt::format("sum({}.{}{}{})", draft.tables[measure.table].name, addend.name,
                                 measure.condition.empty() ? "" : " where ", measure.condition);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
-#include "infer/rows.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::infer {
@@ -63,17 +63,33 @@ void doubt_order(Column& column, Fields values) {
   }
 }
 
-std::vector<NumberFormat> usual_number_formats() {
+/// `(1)` is more often a footnote, and `USD001` a code.
+bool is_money(const NumberFormat& format, Fields values) {
+  const bool has_symbol = to_lower(format.currency) == format.currency && !format.currency.empty();
+  return has_symbol || std::ranges::any_of(values, [](std::string_view value) {
+           return value.find_first_of(".,") != std::string_view::npos;
+         });
+}
+
+/// The plainest first.
+std::vector<NumberFormat> number_formats_for(Fields values) {
   std::vector<NumberFormat> formats;
-  for (const Sign sign : {Sign::leading, Sign::trailing}) {
-    formats.push_back({.whole = true, .sign = sign});
-    formats.push_back({.sign = sign});
-    formats.push_back({.sign = sign, .thousands_mark = ','});
-    formats.push_back({.sign = sign, .decimal_mark = ','});
-    for (const char mark : {'.', ' '})
-      formats.push_back({.sign = sign, .decimal_mark = ',', .thousands_mark = mark});
-  }
+  const auto add_marks = [&](NumberFormat format) {
+    if (!format.is_for_show()) formats.emplace_back(format).whole = true;
+    for (const char* marks : {".", ".,", ",", ",.", ", "}) {
+      format.decimal_mark = marks[0];
+      format.thousands_mark = marks[1];
+      formats.push_back(format);
+    }
+  };
+  for (const Sign sign : {Sign::leading, Sign::trailing}) add_marks({.sign = sign});
   formats.push_back({.whole = true, .sign = Sign::overpunch});
+  if (NumberFormat shown = as_shown_in(values, {});
+      shown.is_for_show() && is_money(shown, values)) {
+    add_marks(shown);
+    shown.sign = Sign::trailing;
+    if (shown.is_for_show()) add_marks(shown);
+  }
   return formats;
 }
 
@@ -186,14 +202,13 @@ bool take_as_dates(Column& column, Fields fields) {
 }
 
 bool take_as_numbers(Column& column, Fields fields) {
-  static const std::vector<NumberFormat> formats = usual_number_formats();
   const std::vector<std::string_view> values = values_of(fields);
   const auto misfits_of = [&](const NumberFormat& format) {
     return misfits(values, [&](auto value) { return parse_number(value, format).exact(); })
         .value_or(SIZE_MAX);
   };
   std::size_t fewest = SIZE_MAX;
-  for (const NumberFormat& format : formats) {
+  for (const NumberFormat& format : number_formats_for(values)) {
     // `1A` is more often a code than eleven.
     const bool is_doubtful =
         format.sign == Sign::overpunch &&
@@ -213,8 +228,9 @@ bool take_as_numbers(Column& column, Fields fields) {
   if (fewest == SIZE_MAX) return false;
   column.type = column.number.whole ? ColumnType::integer : ColumnType::decimal;
   column.padding = padding_of_numbers(fields, values);
-  if (column.number.thousands_mark == ',' &&
-      misfits_of({.sign = column.number.sign, .decimal_mark = ','}) == fewest)
+  NumberFormat swapped = column.number;
+  swapped.decimal_mark = std::exchange(swapped.thousands_mark, '\0');
+  if (swapped.decimal_mark == ',' && misfits_of(swapped) == fewest)
     column.doubts.emplace_back("its comma may be a decimal mark, and not one for thousands");
   return true;
 }
@@ -244,14 +260,6 @@ void find_type(Column& column, Fields fields, bool is_fixed) {
   }
   if (take_as_numbers(column, fields) && !is_identifier(column, values, is_fixed)) return;
   drop_type(column);
-  const auto is_money = [](std::string_view value) {
-    return is_figure(value) && value.contains('.');
-  };
-  if (misfits(values, is_money) && count_of(values, [](auto value) {
-                                     return value.starts_with('(') || value.find('$') < 2;
-                                   }) > 0)
-    column.doubts.emplace_back(
-        "its amounts have a currency sign or brackets, which no type reads; ask for plain numbers");
   const auto is_indented = [](std::string_view field) {
     return field.starts_with(' ') && !field.ends_with(' ');
   };

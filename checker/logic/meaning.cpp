@@ -196,7 +196,7 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
 
 std::string spelling_of(const spec::Column& column) {
   const NumberFormat& number = column.number;
-  return fmt::format("[{} {} {} {} {} {}]", number.whole, number.implied_places,
+  return fmt::format("[{} {} {} {} {} {} {}]", number.whole, number.currency, number.implied_places,
                      static_cast<int>(number.sign), number.decimal_mark, int{number.thousands_mark},
                      column.date ? to_upper(column.date->pattern()) : "");
 }

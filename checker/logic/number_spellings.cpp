@@ -4,6 +4,7 @@
 
 #include "logic/spellings.hpp"
 #include "pattern/algebra.hpp"
+#include "pattern/ranges.hpp"
 #include "spec/expression.hpp"
 #include "value/text.hpp"
 
@@ -16,10 +17,6 @@ int order_of(auto left, auto right) {
   return static_cast<int>(left > right) - static_cast<int>(left < right);
 }
 
-bool has_punches(const NumberFormat& format) {
-  return format.sign == Sign::overpunch || format.sign == Sign::any;
-}
-
 char unpunched(char c) {
   const std::size_t punch = kPunches.find(c);
   return punch == std::string_view::npos ? c : static_cast<char>('0' + punch % 10);
@@ -30,15 +27,18 @@ template <typename Progress, typename After, typename Accepts>
 std::optional<pattern::Automaton> language_of(const NumberFormat& format, After after,
                                               Accepts accepts) {
   const std::string_view alphabet =
-      has_punches(format) ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '+,-.0123456789";
-  return pattern::Automaton::explore(Progress(), pattern::kMostEdges,
-                                     [&](const Progress& at, auto go) {
-                                       for (const char c : alphabet) {
-                                         go(to_byte(c), after(at, c));
-                                         go(to_byte(c) + 1U, std::nullopt);
-                                       }
-                                       return accepts(at);
-                                     });
+      format.has_punches() ? " '+,-.0123456789ABCDEFGHIJKLMNOPQR{}" : " '(+,-.0123456789";
+  const auto expand = [&](const Progress& at, auto go) {
+    // A currency and its spaces say nothing of the value.
+    const std::optional<Progress> other = format.is_for_show() ? std::optional(at) : std::nullopt;
+    go(0, other);
+    for (const char c : alphabet) {
+      go(to_byte(c), after(at, c));
+      go(to_byte(c) + 1U, other);
+    }
+    return accepts(at);
+  };
+  return pattern::Automaton::explore(Progress(), pattern::kMostEdges, expand);
 }
 
 /// Reads a number from the left, and keeps only what decides how it compares with a bound.
@@ -73,7 +73,7 @@ class Comparer {
 
   [[nodiscard]] Progress after(Progress at, char c) const {
     const std::size_t punch = kPunches.find(c);
-    at.negative |= c == '-' || (punch != std::string_view::npos && punch >= 10);
+    at.negative |= c == '-' || c == '(' || (punch != std::string_view::npos && punch >= 10);
     c = unpunched(c);
     if (c == mark_) return in_fraction(at);
     if (!is_digit(c) || (c == '0' && !at.nonzero && !at.in_fraction)) return at;
@@ -120,18 +120,31 @@ std::string number_pattern(const NumberFormat& format) {
   const std::string punched = fmt::format(
       "(?:{})?{}[{}]", whole,
       format.whole ? "" : fmt::format(R"((?:[{}]\d*)?)", format.decimal_mark), kPunches);
-  const auto allows = [&](Sign sign) { return format.sign == sign || format.sign == Sign::any; };
-  std::string pattern = (allows(Sign::leading) ? "[+-]?" : "") + plain;
-  if (allows(Sign::trailing)) pattern += "|" + plain + "[+-]";
-  if (allows(Sign::overpunch)) pattern += "|" + punched;
-  return pattern;
+  const std::string spaces = fmt::format("[{}]*", kSpaces);
+  const auto with_sign = [&](const std::string& digits) {
+    const auto allows = [&](Sign sign) { return format.sign == sign || format.sign == Sign::any; };
+    const bool has_brackets = format.sign == Sign::brackets;
+    std::string pattern = (allows(Sign::leading) || has_brackets ? "[+-]?" : "") + digits;
+    if (allows(Sign::trailing)) pattern += "|" + digits + "[+-]";
+    if (allows(Sign::overpunch)) pattern += "|" + punched;
+    if (has_brackets) pattern += fmt::format(R"(|\({0}{1}{0}\))", spaces, digits);
+    return pattern;
+  };
+  const auto with_currency = [&](const std::string& number) {
+    return fmt::format("(?:{0}{1}(?:{2})|(?:{2}){1}{0})", pattern::quoted(format.currency), spaces,
+                       number);
+  };
+  std::string pattern = with_sign(plain);
+  if (!format.currency.empty())
+    pattern += "|" + with_currency(pattern + "|-") + "|" + with_sign(with_currency(plain));
+  return format.is_for_show() ? fmt::format("{0}(?:{1}){0}", spaces, pattern) : pattern;
 }
 
 Claim number_compares(Claims& claims, Variable text, const NumberFormat& format, unsigned outcomes,
                       const Decimal& bound) {
   const std::string name =
-      fmt::format("number {} {} {} {} {}", format.implied_places, format.decimal_mark,
-                  has_punches(format), outcomes, to_string(bound));
+      fmt::format("number {} {} {} {} {} {}", format.implied_places, format.decimal_mark,
+                  format.is_for_show(), format.has_punches(), outcomes, to_string(bound));
   const auto make = [&] {
     const Comparer comparer(format, bound);
     return language_of<Comparer::Progress>(
@@ -162,8 +175,9 @@ Claim number_fits(Claims& claims, Variable text, const NumberFormat& format, std
     return in_fraction || count == 0 ||
            (implied - zeros <= places && std::max(count, implied) - zeros <= digits);
   };
-  const std::string name = fmt::format("digits {} {} {} {} {} {}", implied, format.whole,
-                                       format.decimal_mark, has_punches(format), digits, places);
+  const std::string name =
+      fmt::format("digits {} {} {} {} {} {} {}", implied, format.whole, format.is_for_show(),
+                  format.decimal_mark, format.has_punches(), digits, places);
   const auto make = [&] { return language_of<Progress>(format, after, accepts); };
   return claims.in(text, claims.languages.named(name, make), name);
 }

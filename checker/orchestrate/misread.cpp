@@ -171,14 +171,12 @@ std::string corrected(const spec::Spec& spec, const Reader& reader, spec::TableI
              return spec.table(table).find_column(name.scalar) == reading.column;
            });
   });
-  const NumberFormat& format = spec.table(table).columns[reading.column].number;
-  const bool is_plain = format.decimal_mark == '.' && format.thousands_mark == '\0' &&
-                        (format.sign == Sign::leading || format.sign == Sign::none);
-  const std::string right = right_expression(
-      spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
-      access.gives_number && is_plain && spec.table(table).columns[reading.column].is_number() &&
-          (is_required || access.way == Way::slice),
-      by_name);
+  const spec::Column& column = spec.table(table).columns[reading.column];
+  const std::string right =
+      right_expression(spec, table, reading.column, keeps_item ? access.item : "data.EachLine.item",
+                       access.gives_number && column.is_number() && column.number.is_usual() &&
+                           (is_required || access.way == Way::slice),
+                       by_name);
   return access.changes_case ? right + ".upperCase()" : right;
 }
 

@@ -4,6 +4,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "pattern/pattern.hpp"
 #include "spec/draft.hpp"
 #include "spec/read_value.hpp"
 #include "value/text.hpp"
@@ -19,7 +20,7 @@ const Names& column_keys() {
                           "format",   "scale",        "sign",         "align",          "pad",
                           "required", "sensitive",    "constant",     "equals",         "one_of",
                           "pattern",  "may_be_blank", "decimal_mark", "thousands_mark", "rest",
-                          "each",     "when",         "repeat",       "truncate"};
+                          "each",     "when",         "repeat",       "truncate",       "currency"};
   return keys;
 }
 
@@ -42,7 +43,8 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
                                       {"trailing", Sign::trailing},
                                       {"overpunch", Sign::overpunch},
                                       {"none", Sign::none},
-                                      {"any", Sign::any}});
+                                      {"any", Sign::any},
+                                      {"brackets", Sign::brackets}});
   }
   const auto nearest_key = [&](std::string_view key) {
     return node.find(key) != nullptr ? node.find(key) : document.find(key);
@@ -56,6 +58,15 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
           "`thousands_mark` is a comma, point, apostrophe or space that is not the decimal mark");
     }
     format.thousands_mark = mark->scalar[0];
+  }
+  if (const Node* currency = node.find("currency")) {
+    static const pattern::Pattern symbol(R"([\pL\p{Sc}]{0,5})");
+    if (!symbol.matches(currency->text()))
+      currency->fail(R"(`currency` is a symbol or a code, such as "$" or "EUR")");
+    format.currency = currency->scalar;
+    if (format.has_punches() && !format.currency.empty())
+      currency->fail("a number that may be overpunched cannot have a `currency`",
+                     R"(set `sign` to "leading", "trailing" or "brackets")");
   }
   return format;
 }
@@ -184,7 +195,8 @@ Column read_column(const Draft& draft, const Node& node, const Node& document,
   column.takes_rest = node.flag("rest");
   if (const Node* type = node.find("type")) column.type = read_column_type(*type);
   refuse_unless(column.type == ColumnType::decimal, node, {"scale"}, "decimal columns");
-  refuse_unless(column.is_number(), node, {"sign", "decimal_mark", "thousands_mark"}, "numbers");
+  refuse_unless(column.is_number(), node, {"sign", "decimal_mark", "thousands_mark", "currency"},
+                "numbers");
   refuse_unless(type_of(column) == Type::date, node, {"format"}, "date and datetime columns");
   refuse_unless(next_offset.has_value(), node, {"at", "width", "align", "pad"},
                 "fixed-width layouts");

@@ -31,7 +31,7 @@ class DerivationReader {
     for (const Node& item : node_.get("column").one_or_list()) {
       const Node& written = written_.emplace_back(as_named_table(item));
       written.allow_only({"name", "heading", "type", "format", "scale", "sign", "decimal_mark",
-                          "thousands_mark", "required", "sensitive"});
+                          "thousands_mark", "currency", "required", "sensitive"});
       columns_.push_back(read_column(draft_, written, {}, std::nullopt));
     }
     made_.name = columns_[0].name;

@@ -22,7 +22,10 @@ Signed split_sign(std::string_view text, Sign sign) {
                                  : (is_sign(text.back()) ? Sign::trailing : Sign::overpunch);
   }
   const std::string_view all_but_last = text.substr(0, text.size() - 1);
-  if (sign == Sign::leading && is_sign(text.front())) return {text.substr(1), text.front() == '-'};
+  if (sign == Sign::brackets && text.front() == '(' && text.back() == ')')
+    return {trim(all_but_last.substr(1)), true};
+  if ((sign == Sign::leading || sign == Sign::brackets) && is_sign(text.front()))
+    return {text.substr(1), text.front() == '-'};
   if (sign == Sign::trailing && is_sign(text.back())) return {all_but_last, text.back() == '-'};
   if (sign == Sign::overpunch) {
     const std::size_t punch = kPunches.find(text.back());
@@ -31,6 +34,30 @@ Signed split_sign(std::string_view text, Sign sign) {
     }
   }
   return {text};
+}
+
+/// With the spaces between it and the number. Returns whether it was there.
+bool remove_currency(std::string_view& text, std::string_view currency) {
+  if (currency.empty() || trim(text).size() != text.size()) return false;
+  if (text.starts_with(currency)) {
+    text = trim(text.substr(currency.size()));
+  } else if (text.ends_with(currency)) {
+    text = trim(text.substr(0, text.size() - currency.size()));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Signed split_shown(std::string_view text, const NumberFormat& format) {
+  text = trim(text);
+  const bool was_outside = remove_currency(text, format.currency);
+  if (text.empty()) return {};
+  // The zero of a spreadsheet's accounting format.
+  if (was_outside && text == "-") return {"0"};
+  Signed parts = split_sign(text, format.sign);
+  if (!was_outside) remove_currency(parts.digits, format.currency);
+  return parts;
 }
 
 /// Whether the marks in the whole part of a number, if it has any, fall every three digits.
@@ -117,7 +144,7 @@ std::size_t parse_zero_filled(std::span<const Cell> cells, int places, Decimal* 
 }
 
 template <bool Whole>
-void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal* numbers) {
+void parse_each(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {
   // One word is half the work of two, but choosing for each cell would be an unpredictable branch.
   const auto sample = cells.first(std::min<std::size_t>(cells.size(), 16));
   const bool mostly_short =
@@ -134,7 +161,8 @@ void parse_each(std::span<const Cell> cells, const NumberFormat format, Decimal*
 
 Decimal parse_number(std::string_view text, const NumberFormat& format) {
   if (text.empty()) return Decimal::unknown();
-  const auto [digits, negative, punched_digit] = split_sign(text, format.sign);
+  const auto [digits, negative, punched_digit] =
+      format.is_for_show() ? split_shown(text, format) : split_sign(text, format.sign);
 
   Decimal number = Decimal::of(0);
   std::size_t mark = std::string_view::npos;
@@ -182,12 +210,39 @@ std::optional<std::string> spell_number(const Decimal& number, const NumberForma
 
   std::string text = to_string(shown);
   if (shown.scale > 0) text[text.size() - shown.scale - 1] = format.decimal_mark;
-  const bool has_sign = negative && format.sign != Sign::overpunch;
-  text.insert(0, width - std::min(width, text.size() + (has_sign ? 1 : 0)), '0');
+  std::string_view before;
+  std::string_view after;
+  if (negative && format.sign == Sign::brackets) {
+    before = "(";
+    after = ")";
+  } else if (negative && format.sign != Sign::overpunch) {
+    (format.sign == Sign::trailing ? after : before) = "-";
+  }
+  text.insert(0, width - std::min(width, before.size() + text.size() + after.size()), '0');
   if (format.sign == Sign::overpunch)
     text.back() = kPunches[text.back() - '0' + (negative ? 10 : 0)];
-  if (has_sign) text.insert(format.sign == Sign::trailing ? text.size() : 0, "-");
+  text.insert(0, before).append(after);
   return text;
+}
+
+std::string_view currency_in(std::string_view text) {
+  static constexpr auto kKnown = std::to_array<std::string_view>(
+      {"$",  "€",  "£",   "¥",   "₹",   "₩",   "₱",   "R$",  "US$", "C$",  "CA$", "A$",
+       "kr", "zł", "USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "INR", "MXN", "BRL"});
+  constexpr std::string_view kNumberParts = "0123456789+-.,'() ";
+  text.remove_prefix(std::min(text.find_first_not_of(kNumberParts), text.size()));
+  const auto* known =
+      std::ranges::find(kKnown, trim(text.substr(0, text.find_last_not_of(kNumberParts) + 1)));
+  return known != kKnown.end() ? *known : std::string_view();
+}
+
+NumberFormat as_shown_in(std::span<const std::string_view> texts, NumberFormat format) {
+  if (format.has_punches()) return format;
+  for (const std::string_view text : texts) {
+    if (text.contains('(')) format.sign = Sign::brackets;
+    if (format.currency.empty()) format.currency = currency_in(text);
+  }
+  return format;
 }
 
 void parse_numbers(std::span<const Cell> cells, const NumberFormat& format, Decimal* numbers) {

@@ -36,6 +36,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+std::string list_of_at_most(std::size_t most, const Names& names, std::string_view conjunction) {
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  const bool cut = names.size() > most;
+  const std::size_t before_last = cut ? kLongestList / 2 : names.size() - 1;
+  return fmt::format("{} {} {}", fmt::join(names.data(), names.data() + before_last, ", "),
+                     conjunction,
+                     cut ? counted(names.size() - before_last, "other") : names.back());
+}
+
 }  // namespace
 
 std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
@@ -45,12 +54,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string listed(const Names& names, std::string_view conjunction) {
-  if (names.size() < 2) return names.empty() ? "" : names.front();
-  const bool cut = names.size() > kLongestList;
-  const std::size_t before_last = cut ? kLongestList / 2 : names.size() - 1;
-  return fmt::format("{} {} {}", fmt::join(names.data(), names.data() + before_last, ", "),
-                     conjunction,
-                     cut ? counted(names.size() - before_last, "other") : names.back());
+  return list_of_at_most(kLongestList, names, conjunction);
 }
 
 std::string toml_string(std::string_view text) {
@@ -105,7 +109,8 @@ std::string nearest(std::string_view typed, const Names& names) {
 std::string suggestion(std::string_view typed, const Names& names) {
   const std::string near = nearest(typed, names);
   if (!near.empty()) return fmt::format("did you mean `{}`?", near);
-  return names.empty() ? "" : "expected " + listed(names, "or");
+  // Long enough for all the keys of any part of a spec.
+  return names.empty() ? "" : "expected " + list_of_at_most(2 * kLongestList, names, "or");
 }
 
 }  // namespace flatproof

@@ -16,9 +16,7 @@ using Unit = DateFormat::Unit;
 
 /// Whether anyone would read the column's numbers rightly, with no layout to go by.
 bool is_plain(const NumberFormat& format) {
-  return format.implied_places == 0 &&
-         (format.sign == Sign::leading || format.sign == Sign::none) &&
-         (format.whole || format.decimal_mark == '.') && format.thousands_mark == '\0';
+  return format.implied_places == 0 && format.is_usual();
 }
 
 bool has(const DateFormat& format, Unit unit) {

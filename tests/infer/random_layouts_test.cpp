@@ -24,6 +24,7 @@ std::string random_column(Random& random, std::size_t number) {
       {"date", "width = 8, type = 'date', format = 'YYYYMMDD'"},
       {"date", "width = 10, type = 'date', format = 'MM/DD/YYYY'"},
       {"code", width(3, 5) + ", one_of = ['REG', 'OVT', 'BON', 'PTO']"},
+      {"plan", "width = 4, one_of = ['401K', '403B', 'DENT', 'VISN', 'MED1']"},
       {"flag", "width = 1, one_of = ['Y', 'N']"},
       {"ssn", "width = 11, pattern = '[0-9]{3}-[0-9]{2}-[0-9]{4}'"},
       {"amount", width(9, 12) + ", type = 'decimal', scale = 2, pad = '0'"},
@@ -117,6 +118,7 @@ TEST_CASE("infer finds the boundaries and the totals of random layouts") {
     totals.add({figures[1].span.end(), figures[2].span.end()}, found_totals);
   }
   for (const auto& [score, least] : {std::pair(boundaries, 0.9), std::pair(totals, 0.95)}) {
+    INFO(score.right << " right of " << score.given << " given and " << score.wanted << " wanted");
     CHECK(score.right / score.wanted >= least);
     CHECK(score.right / score.given >= least);
   }

@@ -20,25 +20,24 @@ bool compares(const T& value, unsigned outcomes, const T& bound) {
   return (outcomes & (value < bound ? spec::Expression::kLess : not_less)) != 0;
 }
 
-TEST_CASE("the language of numbers is what the parser reads, and compares as they do") {
+/// Each text is made of `pieces`. Returns how many were numbers.
+int check_numbers(const std::function<void(NumberFormat&)>& adjust, const Names& pieces) {
   logic::Claims claims;
   const logic::Variable variable = claims.variable("text", claims.languages.matching(".*"));
   int numbers = 0;
   holds(fewer_if_sanitized(2000), [&] {
     NumberFormat format{.whole = *rc::gen::arbitrary<bool>(),
-                        .sign = static_cast<Sign>(*between(0, 4)),
                         .decimal_mark = *rc::gen::element('.', ',')};
     format.implied_places = format.whole ? *between(0, 2) : 0;
     format.thousands_mark = *rc::gen::element('\0', ' ', format.decimal_mark == '.' ? ',' : '.');
+    adjust(format);
     const Decimal bound =
         Decimal::of(*rc::gen::element(0, 1, -1, 10, 15, -15, 105, 1000, -1005), *between(0, 3));
     const auto outcomes = static_cast<unsigned>(*between(1, 6));
     const logic::Claim is_number = claims.matches(variable, logic::number_pattern(format));
     const logic::Claim relation = number_compares(claims, variable, format, outcomes, bound);
-    for (const std::string& text : *rc::gen::container<std::vector<std::string>>(
-             60, text_of({"0", "0", "1", "1", "5", "000", "005", ".", ",", " ", "-", "+", "{", "E",
-                          "J", "}"},
-                         0.06))) {
+    for (const std::string& text :
+         *rc::gen::container<std::vector<std::string>>(60, text_of(pieces, 0.06))) {
       const Decimal value = parse_number(text, format);
       RC_ASSERT(is_true_of(claims, is_number, text) == value.exact());
       if (!value.exact()) continue;
@@ -47,7 +46,24 @@ TEST_CASE("the language of numbers is what the parser reads, and compares as the
       RC_ASSERT(parse_number(spell_number(value, format, 8).value(), format) == value);
     }
   });
-  CHECK(numbers > fewer_if_sanitized(10'000));
+  return numbers;
+}
+
+TEST_CASE("the language of numbers is what the parser reads, and compares as they do") {
+  const auto any_sign = [](NumberFormat& format) {
+    format.sign = static_cast<Sign>(*between(0, 5));
+  };
+  CHECK(check_numbers(any_sign, {"0", "0", "1", "1", "5", "000", "005", ".", ",", " ", "-", "+",
+                                 "{", "E", "J", "}"}) > fewer_if_sanitized(10'000));
+}
+
+TEST_CASE("the language of money is what the parser reads, and compares as it does") {
+  const auto as_money = [](NumberFormat& format) {
+    format.sign = *rc::gen::element(Sign::leading, Sign::trailing, Sign::none, Sign::brackets);
+    format.currency = *rc::gen::element("", "€", "R$");
+  };
+  CHECK(check_numbers(as_money, {"0", "1", "5", "005", ".", ",", " ", "\u00A0", "-", "(", ")", "(1",
+                                 "5)", "€", "R$"}) > fewer_if_sanitized(5'000));
 }
 
 TEST_CASE("the language of dates is what the parser reads, and compares as they do") {

@@ -38,6 +38,22 @@ TEST_CASE("numbers are read in each spelling") {
   CHECK(read("1.25", cobol) == "unknown");
 }
 
+TEST_CASE("money is read as spreadsheets show it") {
+  const NumberFormat dollars{.sign = Sign::brackets, .thousands_mark = ',', .currency = "$"};
+  for (const char* text : {"$1,200.00", " $1,200.00 ", "$ 1200.00", "1,200.00"})
+    CHECK(read(text, dollars) == "1200.00");
+  for (const char* text : {"($35.10)", " $(35.10)", "(35.10)", "-$35.10", "$-35.10"})
+    CHECK(read(text, dollars) == "-35.10");
+  CHECK(read(" $-   ", dollars) == "0");
+  for (const char* bad : {"$", "-", "()", "($)", "(-5)", "(5", "5)", "$$5", "$5$", "€5", "1$2"})
+    CHECK(read(bad, dollars) == "unknown");
+
+  const NumberFormat euros{.decimal_mark = ',', .thousands_mark = '.', .currency = "EUR"};
+  CHECK(read("-1.200,5\u00A0EUR", euros) == "-1200.5");
+  CHECK(read("(5)", euros) == "unknown");
+  CHECK(spell_number(n("-35.10"), dollars, 9) == "(0035.10)");
+}
+
 TEST_CASE("arithmetic is exact, and overflow is never a wrap") {
   const std::string nines(38, '9');
   CHECK(spelled(n("0.1") + n("0.2")) == "0.3");
