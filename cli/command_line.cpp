@@ -267,6 +267,8 @@ class Commands {
     command_->add_flag("--verify", send_.verifies,
                        "Read the records back, and compare their values");
     option("--results", send_.results, "Write a CSV row for each record here", "FILE");
+    option("--requests", send_.requests, "Write the XML that is sent here, sensitive values too",
+           "FILE");
     option("--waiting", send_.waiting,
            "Write the records that are not done here, in the same layout", "FILE");
     option("--was-saved", send_.saved, "A record with no answer that you have found in Workday",

@@ -19,6 +19,7 @@ struct SendOptions {
   unsigned calls = 4;
   bool verifies = false;
   std::string results;
+  std::string requests;
   Names waiting;
   Names saved;
   Names not_saved;

@@ -12,6 +12,7 @@
 #include "cli/job.hpp"
 #include "engine/load.hpp"
 #include "value/json_text.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -155,7 +156,11 @@ Exit diff(Job job, const DiffOptions& options, const Console& console) {
       {"verdict", fmt::format("\"{}\"", name_of(verdict))},
       {"changes",
        changes.empty() ? "[]" : fmt::format("[\n  {}\n ]", fmt::join(listed_changes, ",\n  "))}};
-  summary.closing = fmt::format("between the two specs; the verdict is: {}", name_of(verdict));
+  summary.closing = fmt::format(
+      "{}; the verdict is: {}",
+      options.against.empty() ? "between the two specs"
+                              : printable(fmt::format("in {} since {}", job.spec, options.against)),
+      name_of(verdict));
   if (!job.files.empty())
     summary.closing +=
         fmt::format("\nIn the samples, {} now waiting and {} now ready",

@@ -37,7 +37,11 @@ Exit infer(const Job& job, const std::string& sheet, const Console& console) {
   Summary summary = remarks.deliver(*report);
   summary.files = job.files.size() + (sheet.empty() ? 0 : 1);
   summary.closing = "in drafting the layout";
-  if (summary.findings() > 0 || job.format != "text") report->finish(summary);
+  // One who does not see the draft must hear of its questions.
+  const bool has_unseen_doubts = file && drafted.doubts > 0;
+  if (has_unseen_doubts)
+    summary.closing += "; it has " + counted(drafted.doubts, "\"Unsure\" note") + " to settle";
+  if (summary.findings() > 0 || has_unseen_doubts || job.format != "text") report->finish(summary);
   return exit_for(job, summary);
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -43,7 +44,10 @@ Exit test(const Job& job, const TestOptions& options, const Console& console) {
   remarks.heed({});
   if (options.least_score && static_cast<double>(tally.noticed) * 100 <
                                  *options.least_score * static_cast<double>(tally.mutants)) {
-    remarks.add({codes::kSurvivingMutant, Severity::error, Place{cases[0].spec},
+    const auto survivor =
+        std::ranges::find(remarks.all(), codes::kSurvivingMutant.name, &Finding::code);
+    remarks.add({codes::kSurvivingMutant, Severity::error,
+                 Place{survivor != remarks.all().end() ? survivor->file : cases[0].spec},
                  fmt::format("the mutation score is {}%, below --min-score {}", tally.score(),
                              *options.least_score),
                  "--write-missing writes the cases that would raise it"});

@@ -19,13 +19,14 @@ namespace fs = std::filesystem;
 class SpecSuite {
  public:
   SpecSuite(std::vector<Case> cases, const SuiteOptions& options, analyze::Remarks& remarks,
-            Tally& tally)
+            Tally& tally, bool shares_folder)
       : cases_(std::move(cases)),
         plan_(engine::load(cases_[0].spec)),
         options_(options),
         remarks_(remarks),
         tally_(tally),
         folder_(fs::path(cases_[0].place.file).parent_path()),
+        shares_folder_(shares_folder),
         trips_(plan_.rules.size()) {}
 
   void run() {
@@ -65,8 +66,9 @@ class SpecSuite {
 
   CaseMaker& maker() { return maker_ ? *maker_ : maker_.emplace(plan_, spec_path_); }
 
-  bool keep(std::optional<Case> made, const Names& words, const std::string& about) {
+  bool keep(std::optional<Case> made, Names words, const std::string& about) {
     if (!made) return false;
+    if (shares_folder_) words.insert(words.begin(), fs::path(spec_path_).stem());
     for (const FileToWrite& file : case_files(fresh_path(folder_, words), about, *made, false))
       options_.write(file);
     note_trips(observe(plan_, *made));
@@ -132,8 +134,9 @@ class SpecSuite {
   }
 
   [[nodiscard]] std::string help() const {
-    return options_.writes_missing ? "no such case could be made up; write one by hand"
-                                   : "--write-missing writes one";
+    return options_.writes_missing ? "no such case could be made up; write one by hand, or give a "
+                                     "reason in an [[allow]]"
+                                   : "--write-missing tries to write one";
   }
 
   std::vector<Case> cases_;
@@ -143,6 +146,7 @@ class SpecSuite {
   analyze::Remarks& remarks_;
   Tally& tally_;
   std::string folder_;
+  bool shares_folder_;                // with the cases of another spec
   std::vector<std::uint64_t> trips_;  // by rule
   std::optional<CaseMaker> maker_;
 };
@@ -178,7 +182,13 @@ Tally run_suite(const std::vector<Case>& cases, const SuiteOptions& options,
                                            : fs::weakly_canonical(fixture.spec)]
         .push_back(fixture);
   Tally tally;
-  for (auto& [spec, own] : by_spec) SpecSuite(std::move(own), options, remarks, tally).run();
+  for (auto& [spec, own] : by_spec) {
+    const auto folder_of = [](const Case& each) { return fs::path(each.place.file).parent_path(); };
+    const fs::path folder = folder_of(own[0]);
+    const bool shares_folder =
+        std::ranges::count(cases, folder, folder_of) > std::ranges::count(own, folder, folder_of);
+    SpecSuite(std::move(own), options, remarks, tally, shares_folder).run();
+  }
   return tally;
 }
 

@@ -95,6 +95,13 @@ class HtmlReport : public GroupedReport {
     return filters;
   }
 
+  [[nodiscard]] std::string command_line() const {
+    const Names& inputs = style().inputs;
+    return fmt::format("flatproof {} {}", style().command,
+                       in_html(inputs.size() > 4 ? listed(inputs, "and")
+                                                 : fmt::to_string(fmt::join(inputs, " "))));
+  }
+
   void write_head(bool has_failed, const Summary& summary) {
     std::string rules;
     for (const auto& [name, count] : filters_of(summary))
@@ -105,22 +112,19 @@ class HtmlReport : public GroupedReport {
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{}: flatproof {}</title>
+<title>{}: {}</title>
 <style>
 {}@media screen {{
 {}}}
 </style></head><body>
 )",
-                              has_failed ? "Failed" : "Passed", style().command, kPageStyle,
-                              rules));
+                              has_failed ? "Failed" : "Passed", command_line(), kPageStyle, rules));
   }
 
   void write_verdict(bool has_failed, const Summary& summary) {
-    output_.write(fmt::format(
-        "<header class=\"{}\"><h1>{}</h1>\n<p class=\"quiet\">flatproof {} {}</p>\n",
-        has_failed ? "error" : "passed", has_failed ? "Failed" : "Passed", style().command,
-        in_html(style().inputs.size() > 4 ? listed(style().inputs, "and")
-                                          : fmt::to_string(fmt::join(style().inputs, " ")))));
+    output_.write(fmt::format("<header class=\"{}\"><h1>{}</h1>\n<p class=\"quiet\">{}</p>\n",
+                              has_failed ? "error" : "passed", has_failed ? "Failed" : "Passed",
+                              command_line()));
     for (const std::string& line :
          Names(absl::StrSplit(verdict_of(summary), '\n', absl::SkipEmpty())))
       output_.write("<p>" + in_html(line) + "</p>\n");

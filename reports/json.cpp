@@ -55,6 +55,8 @@ class JsonReport : public Report {
     std::string figures;
     for (const auto& [name, value] : summary.figures)
       figures += fmt::format(", \"{}\": {}", name, value);
+    if (summary.totals_not_compared > 0)
+      figures += fmt::format(", \"totals_not_compared\": {}", summary.totals_not_compared);
     if (!summary.maps.empty()) figures += figures_of_maps(summary);
     std::vector<std::string> counts;
     counts.reserve(summary.by_code.size());

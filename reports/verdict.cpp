@@ -20,6 +20,10 @@ std::string line_of(const MapCount& map) {
 std::string verdict_of(const Summary& summary, bool colour) {
   std::string text;
   for (const MapCount& map : summary.maps) text += line_of(map);
+  if (summary.totals_not_compared > 0 && summary.ready() > 0)
+    text += fmt::format(
+        "An error hides {}: until it is mended, a wrong amount in another row passes.\n",
+        counted(summary.totals_not_compared, "control total"));
 
   Names problems;
   if (summary.errors > 0) problems.push_back(counted(summary.errors, "error"));

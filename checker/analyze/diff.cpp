@@ -18,9 +18,14 @@ Changes diff(const plan::Plan& before, const plan::Plan& after) {
 }
 
 Verdict verdict_of(const Changes& changes) {
-  Verdict verdict = Verdict::same;
-  for (const Change& change : changes) verdict = verdict | change.verdict;
-  return verdict;
+  Verdict proved = Verdict::same;
+  for (const Change& change : changes) {
+    if (change.verdict != Verdict::unknown) proved = proved | change.verdict;
+  }
+  // Nothing that is undecided could make `mixed` anything else.
+  const bool is_open = proved != Verdict::mixed &&
+                       std::ranges::contains(changes, Verdict::unknown, &Change::verdict);
+  return is_open ? Verdict::unknown : proved;
 }
 
 }  // namespace flatproof::analyze

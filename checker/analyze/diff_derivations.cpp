@@ -24,7 +24,8 @@ struct Derived {
   /// All but a map's entries, in words that differ just when it does.
   [[nodiscard]] std::string recipe(logic::Claims& claims) const {
     if (derivation.expression)
-      return logic::Meaning(claims, spec, table).name_of(*derivation.expression);
+      return logic::Meaning(claims, spec, table, logic::Naming::by_recipe)
+          .name_of(*derivation.expression);
     return words() + logic::spelling_of(column);
   }
 

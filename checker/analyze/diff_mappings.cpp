@@ -46,7 +46,7 @@ class Outliner {
     const wsdl::Source& source = mapping_.sources[*id];
     if (source.constant) return toml_string(*source.constant);
     const spec::Conversion& conversion = *source.conversion;
-    const logic::Meaning row(claims_, spec_, source.table);
+    const logic::Meaning row(claims_, spec_, source.table, logic::Naming::by_recipe);
     return fmt::format("{} {} {} {}", row.name_of(conversion.value),
                        conversion.when ? row.name_of(*conversion.when) : "",
                        conversion.date ? conversion.date->pattern() : "",
@@ -98,7 +98,8 @@ void diff_mappings(const plan::Plan& before, const plan::Plan& after, Changes& c
     std::string message = fmt::format("{} is now sent: {}", name, now.words);
     if (was)
       message = was.mapped().words == now.words
-                    ? fmt::format("{} is now read differently from {}", name, now.words)
+                    ? fmt::format("{} still comes from {}, but that is now read differently", name,
+                                  now.words)
                     : fmt::format("{} was {}, and is now {}", name, was.mapped().words, now.words);
     changes.push_back({Verdict::mixed, now.place, message, now.table, now.column,
                        "the same file now sends something else"});

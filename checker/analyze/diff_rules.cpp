@@ -150,7 +150,9 @@ class TableDiff {
 
   [[nodiscard]] Place place_of(const ColumnChange& column) const {
     const auto latest = [](const spec::Rule& rule) {
-      return rule.amended_at.value_or(rule.parameter ? rule.parameter->place : rule.place);
+      // The parameter of an implied rule is written nowhere.
+      const bool has_place = rule.parameter && rule.parameter->place.line > 0;
+      return rule.amended_at.value_or(has_place ? rule.parameter->place : rule.place);
     };
     if (const Demand* demand = column.rejected.demand) {
       const spec::Rule& rule = *demand->rule->source;

@@ -36,6 +36,7 @@ std::vector<Fact> facts_of(const spec::Framing& framing) {
           {"skip_lines", std::to_string(framing.skip_lines)},
           {"comment", toml_string(framing.comment)},
           {"keep_empty_rows", flag(framing.keeps_empty_rows)},
+          {"skip_empty_rows", flag(framing.expects_empty_rows), true},
           {"ctrl_z", flag(framing.allows_ctrl_z), true},
           {"loose_padding", flag(framing.loose_padding), true},
           {"separator", toml_string(framing.separator)},

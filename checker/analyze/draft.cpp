@@ -4,6 +4,7 @@
 #include <set>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
 #include <fmt/format.h>
 
@@ -22,7 +23,9 @@ constexpr int kDeepest = 8;
 
 /// A name's letters and digits, less the words that only say what kind of name it is.
 std::string stem_of(const std::string& name) {
-  std::string stem = absl::AsciiStrToLower(name);
+  std::string stem = absl::StrReplaceAll(
+      "_" + absl::AsciiStrToLower(name) + "_",
+      {{"_amt_", "amount"}, {"_ee_", "employee"}, {"_emp_", "employee"}, {"_acct_", "account"}});
   std::erase_if(stem, [](char c) { return !absl::ascii_isalnum(c); });
   for (const char* ending : {"id", "reference", "amount"}) {
     if (stem != ending) stem = std::string(absl::StripSuffix(stem, ending));
@@ -69,6 +72,7 @@ class Drafter {
       // `deduction_id` as a key names the record, and does not choose Deduction_Reference.
       const bool is_key = id == root_ && spec_.record && spec_.record->key.size() == 1 &&
                           &column == &table.column(spec_.record->key[0]);
+      if (element.type->is_reference() && column.type == spec::ColumnType::decimal) return false;
       return !column.absent && !(is_key && element.type->is_reference() && element.choice != 0) &&
              (!element.type->value || can_convert(type_of(column), *element.type->value));
     };
@@ -84,6 +88,11 @@ class Drafter {
       found = std::ranges::find_if(table.columns, [&](auto& each) {
         return suits(each) && stem_of(each.name).size() > 3 && stem.ends_with(stem_of(each.name));
       });
+    if (const auto is_amount =
+            [](auto& each) { return each.is_number() && has_word(each.name, "amount amt"); };
+        found == table.columns.end() && stem == "amount" &&
+        std::ranges::count_if(table.columns, is_amount) == 1)
+      found = std::ranges::find_if(table.columns, is_amount);
     return found == table.columns.end() ? std::nullopt
                                         : std::optional(to_u32(found - table.columns.begin()));
   }

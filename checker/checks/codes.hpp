@@ -89,7 +89,7 @@ inline constexpr Code kEmptyRow{
     "EMPTY_ROW", "there are empty lines between rows",
     "Blank lines, and lines of only separators, are skipped and counted. At the end of a file they "
     "pass in silence. Elsewhere they get one warning a file, since many readers take them for "
-    "rows."};
+    "rows, unless the layout has `skip_empty_rows = true`."};
 
 // The engine gives this one too, for rows of one record that disagree.
 inline constexpr Code kValueMismatch{

@@ -20,7 +20,8 @@ struct Changes {
       names.emplace_back("a decimal point");
       keys.emplace_back("taking out `scale`");
     }
-    if (other.currency != own.currency) add("a currency", "currency", other.currency);
+    if (other.currency != own.currency)
+      add(other.currency == "%" ? "a percent sign" : "a currency", "currency", other.currency);
     if (other.sign != own.sign)
       add(other.sign == Sign::brackets ? "brackets for a minus" : "the sign at the end", "sign",
           kSignNames[std::to_underlying(other.sign)]);

@@ -71,6 +71,7 @@ std::optional<Answer> Client::call(const std::string& service, const Xml& reques
 std::optional<Answer> Client::call(const wsdl::Operation& operation, Xml request, bool is_read) {
   if (operation.request.type->find("version") != nullptr)
     request.add_attribute("version", session_.service.version);
+  if (!is_read && session_.before_write && !session_.is_stopped()) session_.before_write(request);
   return call(session_.service.name, request, operation.response ? operation.response->name : "",
               is_read);
 }

@@ -21,6 +21,9 @@ class Session {
   const Connect connect;
   const Credentials credentials;
 
+  /// Is shown each request that writes, before it goes, by the thread that sends it.
+  std::function<void(const wsdl::Xml&)> before_write;
+
   /// No call starts after this.
   void stop();
   [[nodiscard]] bool is_stopped() const { return is_stopped_; }

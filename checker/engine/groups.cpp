@@ -13,6 +13,15 @@ namespace {
 /// Past this many waiting rows, one copy of the batch is smaller than a copy of each.
 constexpr std::ptrdiff_t kMostKeptSingly = 64;
 
+using Comparison = Recorder::Comparison;
+
+/// How a total that has not failed came through.
+Comparison passed(const plan::Rule& rule, const spec::Scope& row, spec::Scratch& scratch) {
+  return evaluate(*rule.source->expected, row, scratch).state() == spec::Value::State::unknown
+             ? Comparison::not_made
+             : Comparison::agrees;
+}
+
 }  // namespace
 
 class Groups::ClosedRow : public RowView {
@@ -165,10 +174,9 @@ void Groups::close(std::uint32_t extent) {
     const ClosedRow row(RowView(pending.kept ? *pending.kept : work_->typed, pending.row),
                         file_.layout_plan().extents[extent], open);
     const bool is_wrong = fails(rule, row, scratch_);
-    if (recorder_.wants_excerpts() &&
-        file_.layout_plan().extents[extent].group == spec::Structure::kFile &&
-        row.role() == Role::control)
-      recorder_.list_total(rule, row, is_wrong);
+    if (rule.source->expected && row.role() == Role::control)
+      recorder_.note_total(rule, row, is_wrong ? Comparison::differs : passed(rule, row, scratch_),
+                           file_.layout_plan().extents[extent].group == spec::Structure::kFile);
     if (!is_wrong) continue;
     doubt_sums_of(rule);
     recorder_.report(pending.rule, pending.record, [&](Finding& finding) {

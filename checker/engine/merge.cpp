@@ -119,12 +119,15 @@ void Merger::report(const read::Problem& problem) {
 }
 
 void Merger::report_skipped_lines_before(std::uint64_t line) {
-  if (first_empty_line_ == 0 || first_empty_line_ > line || warned_of_empty_) return;
+  if (first_empty_line_ == 0 || first_empty_line_ > line || warned_of_empty_ ||
+      file_.framing.expects_empty_rows)
+    return;
   report({&codes::kEmptyRow,
           Severity::warning,
           first_empty_line_,
           {Message("this empty line was skipped, as are any later ones"),
-           Message("code that reads the file must skip them too")}});
+           Message("code that reads the file must skip them too; if it does, set skip_empty_rows = "
+                   "true")}});
 }
 
 bool Merger::finish(const Typer& typer) {

@@ -74,23 +74,28 @@ void Recorder::count_miss(std::uint32_t derivation, const spec::Scope& row, Reco
   if (record && missed.missing == spec::Derivation::Missing::skip) mark(verdicts_.skips, *record);
 }
 
-void Recorder::list_total(const plan::Rule& rule, const RowView& row, bool is_wrong) {
+void Recorder::note_total(const plan::Rule& rule, const RowView& row, Comparison comparison,
+                          bool is_of_file) {
   constexpr std::size_t kMostListed = 200;
-  if (!rule.source->expected) return;
+  not_compared_ += comparison == Comparison::not_made ? 1 : 0;
+  if (!wants_excerpts() || (!is_of_file && comparison == Comparison::agrees)) return;
   if (summary_.listings.empty())
     summary_.listings.push_back(
         {"Control totals", {"Place", "Figure", "Stated", "Computed", "Outcome"}});
   Listing& totals = summary_.listings[0];
-  if (totals.rows.size() == kMostListed) {
+  // Batches leave room for their file.
+  if (totals.rows.size() >= (is_of_file ? kMostListed : kMostListed / 2)) {
     ++totals.omitted;
     return;
   }
   const auto figures = rule.test->figures(row);
   const char* outcome = figures ? "agrees" : "not compared";
-  totals.rows.push_back(
-      {fmt::format("{}:{}", row.file().name, row.typed().batch.line(row.row())),
-       row.table().name + "." + rule.label, figures ? figures->first.text(Reveal::values) : "",
-       figures ? figures->second.text(Reveal::values) : "", is_wrong ? "differs" : outcome});
+  const char* no_figure = comparison == Comparison::not_made ? "an error hides it" : "";
+  totals.rows.push_back({fmt::format("{}:{}", row.file().name, row.typed().batch.line(row.row())),
+                         row.table().name + "." + rule.label,
+                         figures ? figures->first.text(Reveal::values) : "",
+                         figures ? figures->second.text(Reveal::values) : no_figure,
+                         comparison == Comparison::differs ? "differs" : outcome});
 }
 
 void Recorder::count_file(std::uint64_t rows, std::uint64_t skipped) {
@@ -105,7 +110,8 @@ Verdicts Recorder::count_records(std::uint64_t records) {
   summary_.files_held += verdicts_.all_wait ? 1 : 0;
   for (std::uint64_t record = 0; record < verdicts_.skips.size(); ++record)
     summary_.skipped_records += verdicts_.is_skipped(record) ? 1 : 0;
-  waiting_ = 0;
+  summary_.totals_not_compared += verdicts_.all_wait ? 0 : not_compared_;
+  waiting_ = not_compared_ = 0;
   return std::exchange(verdicts_, {});
 }
 

@@ -46,8 +46,11 @@ class Recorder {
   /// Counts a row whose key a map lacks, and skips its record if the map says so.
   void count_miss(std::uint32_t derivation, const spec::Scope& row, RecordId record);
 
-  /// Notes a control total of a whole file, for the reports that list them.
-  void list_total(const plan::Rule& rule, const RowView& row, bool is_wrong);
+  enum class Comparison : std::uint8_t { agrees, differs, not_made };
+
+  /// Notes how a control total has fared, for the summary and the reports that list them.
+  void note_total(const plan::Rule& rule, const RowView& row, Comparison comparison,
+                  bool is_of_file);
 
   void count_file(std::uint64_t rows, std::uint64_t skipped);
 
@@ -86,6 +89,7 @@ class Recorder {
   // Of the load in hand.
   Verdicts verdicts_;
   std::uint64_t waiting_ = 0;
+  std::uint64_t not_compared_ = 0;
 };
 
 }  // namespace flatproof::engine

@@ -64,8 +64,6 @@ void find_fixed_columns(Table& table) {
     table.columns.push_back(column_of(table, span, true));
     if (!table.is_filler) doubt_boundaries(grid, cuts, table.columns.back());
   }
-  if (grid.height() < 10 && table.columns.size() > 3)
-    table.doubts.push_back(fmt::format("its columns rest on {}", counted(grid.height(), "row")));
 }
 
 void find_headed_columns(Table& table, const Headings& headings) {
@@ -133,6 +131,15 @@ void find_columns(Draft& draft, const Headings& headings) {
     } else {
       find_fixed_columns(table);
     }
+  }
+}
+
+void doubt_few_rows(Draft& draft) {
+  for (Table& table : draft.tables) {
+    if (draft.is_fixed() && table.rows.size() < 10 && table.columns.size() > 3 &&
+        table.columns[1].heading.empty())
+      table.doubts.push_back(
+          fmt::format("its columns rest on {}", counted(table.rows.size(), "row")));
   }
 }
 

@@ -7,6 +7,9 @@ namespace flatproof::infer {
 /// Gives each table its columns, from its rows and from the headings of a header row.
 void find_columns(Draft& draft, const Headings& headings);
 
+/// Says so where the boundaries of a table have little to go by.
+void doubt_few_rows(Draft& draft);
+
 /// The column of a table at just this span. In a fixed-width table it is made if need be, and
 /// takes its positions from the others. References to those go stale.
 Column& column_at(Table& table, spec::Span span);

@@ -137,6 +137,12 @@ class Changes {
     return rows * (grid_[at - 1].entropy - grid_[at].entropy) > 8 + 1.5 * std::sqrt(rows);
   }
 
+  /// Whether two positions hold only 00, 25, 50 and 75.
+  [[nodiscard]] bool has_quarters(std::uint32_t at) const {
+    return grid_[at].has_only("0257") && grid_[at + 1].has_only("05") &&
+           !grid_[at + 1].is_constant();
+  }
+
   void cut_after_fraction(std::uint32_t first) {
     constexpr std::uint32_t kMostPlaces = 4;
     const std::uint32_t digits =
@@ -145,8 +151,10 @@ class Changes {
     for (std::uint32_t more = std::min(digits - 1, kMostPlaces); more >= 2; --more) {
       if (gets_predictable(first + more)) places = more;
     }
+    if (places < digits && has_quarters(first)) places = 2;
     cuts_.join({first - 2, places + 2});
-    if (places < digits) cuts_.cut(first + places);
+    if (places < digits)
+      cuts_.cut(first + places, places == 2 ? Cuts::Mark::cut : Cuts::Mark::guessed);
   }
 
   void cut_among_digits(std::uint32_t at) {
@@ -163,7 +171,7 @@ class Changes {
     if (is_optional) return cuts_.cut(at);
     // Round amounts end in zeros, and in quarters.
     if (at + zeros == end) return;
-    if (grid_[at + 1].has_only("05") && !grid_[at + 1].is_constant() && right.has_only("0257")) {
+    if (has_quarters(at)) {
       cuts_.join({at - 1, 3});
       if (at + 2 < end) cuts_.cut(at + 2);
       return;

@@ -24,7 +24,9 @@ bool holds_dates(const Grid& grid, const Cuts& cuts, Span span, const DateFormat
     const std::string_view text = std::string_view(row).substr(span.offset, span.width);
     if (is_blank(text) || text.find_first_not_of('0') == std::string_view::npos) continue;
     const std::optional<Moment> moment = parse_likely_date(text, format);
-    if (!moment) return false;
+    // The year may be a short one, and the start of the next field.
+    if (!moment || (calendar_day(*moment).year > 2100 && calendar_day(*moment).year < 9999))
+      return false;
     moments.insert(*moment);
     months.insert(calendar_day(*moment).month);
     earliest = std::min(earliest, calendar_day(*moment).year);

@@ -43,7 +43,8 @@ struct Column : spec::Column {
   bool required = false;
   bool is_digits = false;  // text, since an identifier must keep its zeros
   bool is_marker = false;
-  bool is_in_total = false;  // as its figure, its addend or its code, and so not to be cut again
+  bool has_zero_dates = false;  // zeros are no date, so it is printed as text with a DATE rule
+  bool is_in_total = false;     // as its figure, its addend or its code, and so not to be cut again
   std::string equals;
   std::uint32_t max_size = 0;  // that a sheet gives a delimited column
   std::string notes;           // of a sheet
@@ -55,7 +56,7 @@ struct Table {
   std::string name{};
   std::string marker{};  // empty if it takes any row
   spec::Span marker_at{};
-  bool is_filler = false;
+  bool is_filler = false;                // in a delimited file, a footer
   std::optional<std::uint32_t> label{};  // in place of a marker: the field that says "total"
   std::vector<Column> columns{};
   std::vector<const Row*> rows{};

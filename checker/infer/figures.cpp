@@ -33,6 +33,13 @@ std::vector<const Figure*> Figures::like(const std::vector<Decimal>& values) con
   return found;
 }
 
+const Figure* Figures::at(spec::Span span) const {
+  const auto found = std::ranges::find_if(by_digits_, [&](const auto& entry) {
+    return entry.second.span.offset == span.offset && entry.second.span.width == span.width;
+  });
+  return found != by_digits_.end() ? &found->second : nullptr;
+}
+
 bool Figures::all_have(std::uint32_t at, std::string_view any) const {
   return std::ranges::all_of(rows_, [&](const Row* row) {
     return any.contains(at < row->units.size() ? row->units[at] : ' ');

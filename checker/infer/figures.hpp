@@ -25,6 +25,9 @@ class Figures {
   /// Those that may equal these values at some scale.
   [[nodiscard]] std::vector<const Figure*> like(const std::vector<Decimal>& values) const;
 
+  /// Null unless one has just this span.
+  [[nodiscard]] const Figure* at(spec::Span span) const;
+
   /// Whether each row has one of these characters at a position.
   [[nodiscard]] bool all_have(std::uint32_t at, std::string_view any) const;
 

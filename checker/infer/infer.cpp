@@ -1,5 +1,7 @@
 #include "infer/infer.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "infer/columns.hpp"
@@ -23,11 +25,18 @@ void draft_from_sample(const Sample& sample, const std::optional<Sheet>& sheet, 
   const Headings headings = draft.is_fixed()
                                 ? take_underlined_headings(draft)
                                 : take_headings(draft, sheet ? sheet->names() : Names());
+  std::vector<Row> footer = take_footer(draft);
   if (!sheet || !find_tables(*sheet, draft)) find_tables(draft);
   find_total_row(draft);
+  add_footer(std::move(footer), draft);
   find_structure(draft);
   find_columns(draft, headings);
-  if (sheet) fit_sheet(*sheet, draft, findings);
+  if (sheet) {
+    fit_sheet(*sheet, draft, findings);
+    find_echoes(draft, draft.structure);
+  } else {
+    doubt_few_rows(draft);
+  }
   allow_short_rows(draft);
   drop_misfits(draft, findings);
 
@@ -60,6 +69,8 @@ Drafted infer(const std::optional<Sample>& sample, const std::optional<Sample>& 
   if (sheet) draft.doubts.insert(draft.doubts.begin(), sheet->doubts.begin(), sheet->doubts.end());
   excuse_lints(draft);
   drafted.layout = to_toml(draft);
+  drafted.doubts =
+      std::ranges::distance(std::views::split(drafted.layout, std::string_view("Unsure: "))) - 1;
   return drafted;
 }
 

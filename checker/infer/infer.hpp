@@ -8,7 +8,8 @@
 namespace flatproof::infer {
 
 struct Drafted {
-  std::string layout;  // TOML
+  std::string layout;      // TOML
+  std::size_t doubts = 0;  // the times that it says "Unsure"
   /// Warnings where the sheet contradicts itself or the sample, and errors that the sample still
   /// has.
   std::vector<Finding> findings;

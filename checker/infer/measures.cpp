@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -18,6 +19,36 @@ using spec::Span;
 constexpr std::uint32_t kWidestSummed = 18;
 constexpr std::size_t kMostCodes = 6;
 constexpr std::size_t kMostCodeColumns = 8;
+
+struct CodeColumn {
+  const Column* column;
+  std::set<std::string_view> values{};
+};
+
+/// Those most like a flag come first: never blank, and with few values.
+std::vector<CodeColumn> code_columns(const Table& table) {
+  const auto is_plain = [](std::string_view value) {
+    return value.size() <= 8 && is_ascii(value) && snake_case(value).size() == value.size();
+  };
+  std::vector<CodeColumn> all;
+  for (const Column& column : table.columns) {
+    if (column.sensitive || column.type != spec::ColumnType::text) continue;
+    CodeColumn code{&column};
+    for (const std::string_view field : table.fields(column.span)) {
+      if (code.values.size() <= kMostCodes) code.values.insert(trim(field));
+    }
+    // Values that never recur are no codes, and some choice of them adds up by chance.
+    if (code.values.size() > 1 &&
+        code.values.size() <= std::min(kMostCodes, table.rows.size() - 1) &&
+        std::ranges::all_of(code.values, is_plain))
+      all.push_back(std::move(code));
+  }
+  std::ranges::stable_sort(all, {}, [](const CodeColumn& code) {
+    return std::pair(code.values.contains(""), code.values.size());
+  });
+  all.resize(std::min(all.size(), kMostCodeColumns));
+  return all;
+}
 
 class Measurer {
  public:
@@ -132,29 +163,13 @@ class Measurer {
 
   /// Debits and credits, which a code tells apart.
   void add_conditional_sums(std::size_t id) {
-    const Table& table = draft_.tables[id];
-    std::size_t tried = 0;
-    for (const Column& code : table.columns) {
-      if (code.sensitive || code.type != spec::ColumnType::text || tried == kMostCodeColumns)
-        continue;
+    for (const auto& [code, values] : code_columns(draft_.tables[id])) {
       std::map<std::string_view, std::vector<Tally>> by_value;
-      for (const std::string_view field : table.fields(code.span)) {
-        if (by_value.size() <= kMostCodes) by_value[trim(field)];
-      }
-      const auto is_plain = [](const auto& entry) {
-        return entry.first.size() <= 8 && is_ascii(entry.first) &&
-               snake_case(entry.first).size() == entry.first.size();
-      };
-      // Values that never recur are no codes, and some choice of them adds up by chance.
-      if (by_value.size() < 2 || by_value.size() > std::min(kMostCodes, table.rows.size() - 1) ||
-          !std::ranges::all_of(by_value, is_plain))
-        continue;
-      ++tried;
-      for (auto& entry : by_value)
-        entry.second =
-            tally(id, [&](const Row& row) { return trim(row.at(code.span)) == entry.first; });
+      for (const std::string_view value : values)
+        by_value[value] =
+            tally(id, [&](const Row& row) { return trim(row.at(code->span)) == value; });
       for (unsigned chosen = 1; chosen + 1 < 1U << by_value.size(); ++chosen)
-        add_sums_where(id, code, by_value, chosen);
+        add_sums_where(id, *code, by_value, chosen);
     }
   }
 
@@ -165,15 +180,17 @@ class Measurer {
     Names values;
     for (const auto& [value, own] : by_value) {
       if ((std::exchange(chosen, chosen >> 1U) & 1U) == 0) continue;
-      values.push_back(fmt::format("'{}'", value));
+      values.emplace_back(value);
       for (std::size_t i = 0; i < own.size(); ++i) tallies[i] += own[i];
     }
     const std::string condition =
-        values.size() == 1 ? fmt::format("{} = {}", code.name, values[0])
-                           : fmt::format("{} in ({})", code.name, fmt::join(values, ", "));
+        values.size() == 1 ? fmt::format("{} = '{}'", code.name, values[0])
+                           : fmt::format("{} in ('{}')", code.name, fmt::join(values, "', '"));
     for (const Span span : nothing_[id].columns()) {
       if (span.offset != code.span.offset)
-        add_sum({.table = id, .span = span, .code = code.span, .condition = condition}, tallies);
+        add_sum(
+            {.table = id, .span = span, .code = code.span, .condition = condition, .codes = values},
+            tallies);
     }
   }
 
@@ -204,6 +221,11 @@ class Measurer {
 };
 
 }  // namespace
+
+std::string sum_text(const Table& table, const Column& addend, const Measure& measure) {
+  return fmt::format("sum({}.{}{}{})", table.name, addend.name,
+                     measure.condition.empty() ? "" : " where ", measure.condition);
+}
 
 std::span<const Row* const> rows_in(const Draft& draft, const Table& table, Part::Stretch stretch) {
   return {std::ranges::lower_bound(table.rows, draft.rows.data() + stretch.begin),

@@ -19,6 +19,7 @@ struct Measure {
   bool is_of_one_row = true;
   spec::Span code{};  // that the condition is on
   std::string condition{};
+  Names codes{};                  // that it lets through
   std::uint32_t kept_digits = 0;  // of a hash total, which drops its overflow
 };
 
@@ -33,6 +34,10 @@ struct Scope {
 /// The likelier first. With `may_cut`, any run of digits is tried, and not only columns.
 [[nodiscard]] std::vector<Measure> measures_of(const Draft& draft, const Scope& scope,
                                                bool may_cut);
+
+/// Such as `sum(detail.amount where side = 'D')`, for a sum of this column.
+[[nodiscard]] std::string sum_text(const Table& table, const Column& addend,
+                                   const Measure& measure);
 
 /// The rows of a table in a stretch.
 [[nodiscard]] std::span<const Row* const> rows_in(const Draft& draft, const Table& table,

@@ -53,7 +53,8 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
   if (draft.framing.header_row && !column.heading.empty() &&
       !equal_ignoring_case(column.heading, column.name))
     keys.push_back(key("heading", column.heading));
-  if (std::string type = type_keys(column, draft.is_fixed()); !type.empty())
+  if (std::string type = type_keys(column, draft.is_fixed());
+      !type.empty() && !column.has_zero_dates)
     keys.push_back(std::move(type));
   if (column.is_marker && !draft.is_fixed() && !marks_whole_field(draft, table))
     keys.push_back(key("constant", table.marker));
@@ -65,7 +66,16 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
   return fmt::format("{}  {{ {} }},\n", comments(column.doubts, "  "), fmt::join(keys, ", "));
 }
 
+/// A sentence, and nothing else: a row of data must not pass for one.
+std::string test_of_footer(const Table& table) {
+  std::string test = fmt::format("contains({}, ' ')", table.columns[0].name);
+  for (const Column& column : table.columns | std::views::drop(1))
+    test += fmt::format(" and blank({})", column.name);
+  return test;
+}
+
 std::string marker_line(const Draft& draft, const Table& table) {
+  if (table.is_filler && !draft.is_fixed()) return key("when", test_of_footer(table)) + "\n";
   if (table.label && *table.label < table.columns.size())
     return key("when", fmt::format("contains(lower(text({})), 'total')",
                                    table.columns[*table.label].name)) +
@@ -89,12 +99,21 @@ std::string table_text(const Draft& draft, const Table& table) {
   return text + "]\n";
 }
 
-std::string size_rules(const Table& table) {
+std::string rules_text(const Table& table) {
   std::string text;
   for (const Column& column : table.columns) {
-    if (column.max_size > 0)
-      text += fmt::format("\n[[rule]]\n{}\n{}\ncheck = \"MAX_SIZE\"\nparameter = {}\n",
-                          key("table", table.name), key("column", column.name), column.max_size);
+    const auto add = [&](const char* check, const std::string& rest) {
+      text += fmt::format("\n[[rule]]\n{}\n{}\n{}\n{}\n", key("table", table.name),
+                          key("column", column.name), key("check", check), rest);
+    };
+    if (column.max_size > 0) add("MAX_SIZE", fmt::format("parameter = {}", column.max_size));
+    if (!column.date || !column.has_zero_dates) continue;
+    const std::string& format = column.date->pattern();
+    const std::string zeros(format.size(), '0');
+    add("DATE", fmt::format("{0}\n{1}\n# As a date, it is date(if({2} = '{3}', '', {2}), '{4}').",
+                            key("parameter", format),
+                            key("when", fmt::format("{} != '{}'", column.name, zeros)), column.name,
+                            zeros, format));
   }
   return text;
 }
@@ -133,6 +152,7 @@ Names framing_keys(const spec::Framing& framing) {
   add(framing.line_end == spec::LineEnd::custom, key("line_end", framing.custom_line_end));
   add(framing.skip_lines > 0, fmt::format("skip_lines = {}", framing.skip_lines));
   add(!framing.comment.empty(), key("comment", framing.comment));
+  add(framing.expects_empty_rows, "skip_empty_rows = true");
   add(framing.allows_ctrl_z, "ctrl_z = true");
   add(framing.loose_padding, "loose_padding = true");
   add(!is_fixed, fmt::format("header_row = {}", framing.header_row));
@@ -178,7 +198,7 @@ std::string to_toml(const Draft& draft) {
       text += c;
     }
   }
-  for (const Table& table : draft.tables) text += size_rules(table);
+  for (const Table& table : draft.tables) text += rules_text(table);
   for (const Excuse& excuse : draft.excuses) {
     text += fmt::format("\n[[allow]]\n{}\n", key("code", excuse.code));
     if (!excuse.table.empty()) text += key("table", excuse.table) + "\n";

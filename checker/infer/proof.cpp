@@ -29,7 +29,9 @@ spec::Overlay overlay_of(const Draft& draft) {
 bool fits(const Column& column, std::string_view value) {
   if (column.is_number()) return parse_number(value, column.number).exact();
   if (column.is_digits) return std::ranges::all_of(value, is_digit);
-  if (column.date) return column.date->parse(value).has_value();
+  if (column.date)
+    return column.date->parse(value) ||
+           (column.has_zero_dates && is_zero_date(value, *column.date));
   if (column.type == spec::ColumnType::datetime) return parse_iso_datetime(value).has_value();
   return column.type != spec::ColumnType::boolean || parse_boolean(value).has_value();
 }
@@ -118,7 +120,8 @@ class FirstErrors : public FindingSink {
   std::vector<Finding> all;
 
   bool add(const Finding& finding) override {
-    if (finding.severity == Severity::error) all.push_back(finding);
+    if (finding.severity == Severity::error || finding.code == codes::kEmptyRow.name)
+      all.push_back(finding);
     return false;
   }
 };
@@ -156,6 +159,13 @@ Remedy remedy(Draft& draft, const Finding& finding, std::vector<Finding>& confli
   if (finding.code == codes::kEncoding.name && draft.framing.encoding == "utf-8") {
     assume_windows_encoding(draft);
     return Remedy::to_be_tried;
+  }
+  if (finding.code == codes::kEmptyRow.name) {
+    draft.framing.expects_empty_rows = true;
+    draft.doubts.push_back(fmt::format(
+        "{} is empty; if that is a fault, take out `skip_empty_rows`, which lets it pass",
+        where(finding.line)));
+    return Remedy::sure;
   }
   const auto table = std::ranges::find(draft.tables, finding.table, &Table::name);
   if (table == draft.tables.end()) return Remedy::none;

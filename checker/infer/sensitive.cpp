@@ -20,7 +20,7 @@ constexpr std::string_view kThings =
 bool has_sensitive_name(std::string_view name) {
   const auto has = [&](std::string_view words) { return has_word(name, words); };
   return has(kSecrets) || (has("name") && (!has(kThings) || has("holder"))) ||
-         (has("account acct") && !has("ledger gl type set")) ||
+         (has("account acct") && !has("ledger gl type set") && !(has("g") && has("l"))) ||
          (has("tax national") && has("id no number")) || (has("pay hourly") && has("rate"));
 }
 
@@ -59,7 +59,8 @@ bool has_sensitive_values(const Column& column, const std::vector<std::string_vi
 
 bool looks_sensitive(const Column& column, std::span<const std::string_view> fields) {
   constexpr std::size_t kMostValues = 200;
-  if (has_sensitive_name(column.heading)) return true;
+  if (has_sensitive_name(column.heading) || to_lower(column.notes).contains("last, first"))
+    return true;
   Names spelled;  // a fixed-width row's units are not UTF-8
   for (const std::string_view field : fields) {
     if (is_blank(field) || spelled.size() == kMostValues) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -182,13 +183,33 @@ std::vector<Meaning> in_order(const std::vector<Entry>& entries) {
   return meanings;
 }
 
-/// `Header Record (H)` is `header`. Empty if it says no more than a marker would.
+/// `Header Record (1 per file)` is `header`. Empty if it says no more than a marker would.
 std::string table_name(const std::string& title) {
-  Names words = absl::StrSplit(snake_case(title), '_');
-  std::erase_if(words, [](const std::string& word) {
-    return word.size() < 4 || has_word(word, "record records layout type fields format");
-  });
-  return words.size() > 3 ? "" : fmt::to_string(fmt::join(words, "_"));
+  for (const std::string& phrase : Names(absl::StrSplit(
+           absl::StrReplaceAll(title, {{" - ", "("}, {"–", "("}}), absl::ByAnyChar("():")))) {
+    Names words = absl::StrSplit(snake_case(phrase), '_');
+    std::erase_if(words, [](const std::string& word) {
+      return word.size() < 4 || has_word(word, "record records layout type fields format");
+    });
+    if (!words.empty()) return words.size() > 3 ? "" : fmt::to_string(fmt::join(words, "_"));
+  }
+  return {};
+}
+
+/// Whether the file is delimited, and how, as far as the sheet's titles and headings say.
+bool says_delimited(const Contents& contents, Sheet& sheet) {
+  const auto is_headed = [&](std::string_view words) {
+    return std::ranges::any_of(contents.headings,
+                               [&](auto& each) { return has_word(each, words); });
+  };
+  sheet.has_header_row = is_headed("header heading") && !has_word(contents.titles, "no without");
+  if (!has_word(contents.titles, "delimited separated csv"))
+    return is_headed("header heading max maximum");
+  for (const auto& [words, separator] :
+       {std::pair("comma csv", ","), {"semicolon", ";"}, {"pipe", "|"}, {"tab", "\t"}}) {
+    if (has_word(contents.titles, words)) sheet.separator = separator;
+  }
+  return true;
 }
 
 void find_marker(const Section& section, Table& table) {
@@ -242,7 +263,8 @@ Names Sheet::names() const {
 }
 
 Sheet read_sheet(const Sample& file, std::vector<Finding>& conflicts) {
-  std::vector<Section> sections = read_sections(file);
+  Contents contents = read_contents(file);
+  std::vector<Section>& sections = contents.sections;
   drop_ordinals(sections);
   const Counting counting = counting_of(sections);
   Sheet sheet;
@@ -254,8 +276,11 @@ Sheet read_sheet(const Sample& file, std::vector<Finding>& conflicts) {
   });
   const bool has_places = std::ranges::any_of(sections[0].entries,
                                               [](auto& entry) { return entry.start || entry.end; });
-  sheet.has_widths &= has_places || !sections[0].is_delimited;
+  sheet.has_widths &= !says_delimited(contents, sheet) || has_places;
   sheet.has_only_lengths = sheet.has_widths && !has_places;
+  if (!contents.unused_headings.empty())
+    sheet.doubts.push_back("nothing was taken from the sheet's " +
+                           listed(contents.unused_headings, "or"));
   if (counting.first == 0)
     sheet.doubts.emplace_back("the sheet counts from 0; positions here count from 1");
   if (!counting.includes_end)

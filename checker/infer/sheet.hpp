@@ -26,11 +26,17 @@ struct Entry {
 struct Section {
   std::string title;
   std::vector<Entry> entries{};
-  bool is_delimited = false;  // a title says so
+};
+
+struct Contents {
+  std::vector<Section> sections;
+  std::string titles;  // all the lines that stand alone
+  Names headings;      // of its first table
+  Names unused_headings;
 };
 
 /// Throws `Error` if the file has no such table.
-[[nodiscard]] std::vector<Section> read_sections(const Sample& file);
+[[nodiscard]] Contents read_contents(const Sample& file);
 
 /// What an entry says of its values.
 struct Meaning {
@@ -41,6 +47,7 @@ struct Meaning {
   std::optional<std::uint32_t> width{};  // of its picture or its format
   std::uint32_t length = 0;              // as it is stated
   bool is_packed = false;
+  bool is_optional = false;  // the sheet says so
 };
 [[nodiscard]] Meaning meaning_of(const Entry& entry);
 
@@ -58,6 +65,8 @@ struct Sheet {
   std::vector<std::vector<Meaning>> meanings;  // by table and column
   bool has_widths = false;
   bool has_only_lengths = false;
+  std::string separator;  // if it names one
+  bool has_header_row = false;
   Names doubts;
 
   /// Of all its columns.
@@ -71,6 +80,9 @@ struct Sheet {
 
 /// Says which of a table's columns is its marker.
 void mark(Table& table, bool is_fixed);
+
+/// Gives `equals` to the columns of a trailer that, by their notes, repeat their header's.
+void find_echoes(Draft& draft, const Part& sequence);
 
 void draft_from_sheet(const Sheet& sheet, Draft& draft);
 

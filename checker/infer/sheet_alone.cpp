@@ -7,6 +7,7 @@
 #include "infer/names.hpp"
 #include "infer/sheet.hpp"
 #include "infer/types.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::infer {
 namespace {
@@ -30,7 +31,9 @@ void guess_totals(Table& trailer, const Table& detail, const std::string& batch)
                              has_word(column.notes, "header headers trailer");
       column.equals =
           is_of_all ? "lines()" : fmt::format("count({})", is_of_batches ? batch : detail.name);
-    } else if (column.type == spec::ColumnType::decimal && named != amounts.end()) {
+    } else if (column.type == spec::ColumnType::decimal && named != amounts.end() &&
+               has_word(column.name, "debit debits credit credits") ==
+                   has_word((*named)->name, "debit credit")) {
       column.equals = fmt::format("sum({}.{})", detail.name, (*named)->name);
     } else {
       continue;
@@ -68,6 +71,19 @@ Part sequence_of(Draft& draft, std::size_t first, std::size_t end, Namer& namer)
   return sequence;
 }
 
+/// For a sheet that has only markers, such as H, D and T.
+void name_ends_by_order(Draft& draft) {
+  const std::size_t count = draft.tables.size();
+  const auto name = [&](Table& table, const char* role) {
+    const bool is_likely = count > 2 || (count == 2 && to_lower(table.marker).starts_with(role[0]));
+    if (!table.name.empty() || !is_likely) return;
+    table.name = role;
+    table.doubts.push_back(fmt::format("it is taken for the {} by its place in the sheet", role));
+  };
+  name(draft.tables.front(), "header");
+  name(draft.tables.back(), "trailer");
+}
+
 }  // namespace
 
 void draft_from_sheet(const Sheet& sheet, Draft& draft) {
@@ -76,9 +92,12 @@ void draft_from_sheet(const Sheet& sheet, Draft& draft) {
       sheet.has_widths
           ? "no sample has been seen, so the encoding and the padding are guesses"
           : "no sample has been seen, so the separator, the quote and the header row are guesses");
+  if (!sheet.separator.empty()) draft.framing.separator = sheet.separator;
+  draft.framing.header_row = !sheet.has_widths && sheet.has_header_row && sheet.tables.size() == 1;
   if (sheet.has_only_lengths)
     draft.doubts.emplace_back("the sheet gives only lengths, which a delimited file can have too");
   draft.tables = sheet.tables;
+  name_ends_by_order(draft);
   Namer namer;
   for (std::size_t id = 0; id < draft.tables.size(); ++id) {
     Table& table = draft.tables[id];
@@ -99,11 +118,13 @@ void draft_from_sheet(const Sheet& sheet, Draft& draft) {
         column.doubts.emplace_back(
             "its point is taken to be implied; if it is written, take out `scale`");
       } else {
-        column.number = {};
+        column.number.whole = false;
+        column.number.implied_places = 0;
       }
     }
   }
   draft.structure = sequence_of(draft, 0, draft.tables.size(), namer);
+  find_echoes(draft, draft.structure);
 }
 
 }  // namespace flatproof::infer

@@ -23,6 +23,7 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
   const std::vector<std::string_view> fields = table.fields(column.span);
   if (!meaning.has_type) {
     find_type(column, fields, is_fixed);
+    column.required &= !meaning.is_optional;
   } else if (meaning.lacks_format) {
     if (!take_as_dates(column, fields))
       column.doubts.emplace_back(
@@ -42,6 +43,8 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
     if (seen.number.whole && column.type == spec::ColumnType::decimal)
       seen.number.whole = is_implied;
     if (seen.number.whole) seen.number.implied_places = column.number.implied_places;
+    if (seen.number.sign == Sign::leading && column.number.sign == Sign::brackets)
+      seen.number.sign = Sign::brackets;
     if (seen.number.sign == Sign::leading && column.number.sign != Sign::leading &&
         !seen.number.is_for_show())
       seen.number.sign = Sign::any;
@@ -220,7 +223,6 @@ class Fitter {
     const bool is_free =
         !std::ranges::contains(draft_.tables, name, &Table::name) && !has_word(name, "batch group");
     if (!name.empty() && is_free && meanings_.size() > 1) table.name = name;
-    table.doubts.clear();
     Meanings meanings = meanings_[id];
     if (draft_.is_fixed()) try_counting_from_zero(meanings, table);
     if (std::ranges::any_of(table.columns, [](auto& column) { return !column.heading.empty(); }))

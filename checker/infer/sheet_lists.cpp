@@ -54,9 +54,9 @@ Names list_in(const std::string& text, Lead lead) {
 Names list_in_note(const std::string& note, Lead lead) {
   static const RE2 open_end(
       R"((?i)\be\.?g\b|\b(?:etc|otherwise|else|others|other (?:code|value)s?)\b|\.\.\.|…)");
-  static const RE2 look_alike(R"((?i)n/a|a/n|[\d,/]*(?:\d,\d|\d\d/\d)[\d,/]*)");
+  static const RE2 look_alike(R"((?i)n/a|a/n|last, first.*|[\d,/]*(?:\d,\d|\d\d/\d)[\d,/]*)");
   static const RE2 leading_words(
-      R"((?i)(?:\b(always)\b|\b(values?(?: are)?|codes? are|one of|must be|either)\b|[:(]|\.\s))"
+      R"((?i)(?:\b(always|constant|literal|hard-?coded)\b|\b(values?(?: are)?|codes? are|one of|must be|either)\b|[:(]|\.\s))"
       R"([\s:=]*)");
   static const RE2 later_sentences(R"((?s)\.(?:\s+\p{Lu}\p{Ll}.*)?$)");
   constexpr std::string_view kHedges =

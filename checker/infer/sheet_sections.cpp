@@ -40,7 +40,7 @@ using Roles = std::vector<Role>;
 /// The first that has a word of a heading gives it its role.
 constexpr std::array<std::pair<Role, std::string_view>, 13> kRoleWords{{
     {Role::places, "decimals decimal dec scale places"},
-    {Role::required, "required req reqd mandatory inclusion"},
+    {Role::required, "required req reqd mandatory mand inclusion usage"},
     {Role::optional, "optional"},
     {Role::start, "start starting starts from begin beginning beg first offset"},
     {Role::end, "end ending ends to thru through last stop finish"},
@@ -57,6 +57,9 @@ constexpr std::array<std::pair<Role, std::string_view>, 13> kRoleWords{{
 Role role_of(std::string_view heading) {
   if (heading.size() > 40 || is_figure(heading)) return Role::none;
   if (has_word(heading, "name") && has_word(heading, "field column col element")) return Role::name;
+  // `M/O` and `A/N`.
+  if (has_word(heading, "m r") && has_word(heading, "o")) return Role::required;
+  if (has_word(heading, "a alpha") && has_word(heading, "n numeric")) return Role::type;
   for (const auto& [role, words] : kRoleWords) {
     if (!has_word(heading, words) ||
         (role == Role::section && has_word(heading, "position positions pos")))
@@ -137,6 +140,7 @@ std::optional<std::uint32_t> figure_in(std::string_view cell, const Place& place
 
 Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std::string& section) {
   Entry entry{{file, to_u32(row.line), 1}};
+  if (std::ranges::contains(roles, Role::required)) entry.required = "no";
   std::vector<std::uint32_t> range;
   for (std::size_t i = 0; i < std::min(roles.size(), row.fields.size()); ++i) {
     const std::string cell(trim(row.fields[i]));
@@ -159,6 +163,9 @@ Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std:
         break;
       case Role::length:
         entry.length = figure_in(cell, entry.place, "length");
+        if (const std::size_t mark = cell.find_first_of(".,");
+            mark != std::string::npos && cell.size() - mark <= 3 && !entry.places)
+          entry.places = whole_number(cell.substr(mark + 1));
         break;
       case Role::places:
         entry.places = whole_number(cell);
@@ -171,7 +178,7 @@ Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std:
         break;
       case Role::optional:
         entry.required =
-            has_word(cell, "y yes true x") ? "" : (has_word(cell, "n no false") ? "yes" : cell);
+            has_word(cell, "y yes true x") ? "no" : (has_word(cell, "n no false") ? "yes" : cell);
         break;
       case Role::values:
         entry.values = cell;
@@ -237,29 +244,40 @@ void add(Entry entry, std::string& title, std::vector<Section>& sections) {
   sections.back().entries.push_back(std::move(entry));
 }
 
+void note_headings(const Row& row, const Roles& roles, Contents& contents) {
+  contents.headings = row.fields;
+  for (std::size_t i = 1; i < roles.size(); ++i) {
+    const std::string heading(trim(row.fields[i]));
+    const bool says_nothing =
+        heading.empty() || heading.ends_with('#') ||
+        has_word(heading, "example examples sample no num number nr seq id col");
+    if (roles[i] == Role::none && !says_nothing)
+      contents.unused_headings.push_back("`" + heading + "`");
+  }
+}
+
 }  // namespace
 
-std::vector<Section> read_sections(const Sample& file) {
+Contents read_contents(const Sample& file) {
   const std::vector<Row> rows = rows_of(file);
-  std::vector<Section> sections;
+  Contents contents;
   Roles roles;
   std::string title;
-  bool says_delimited = false;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
     Roles found = roles_in(row, std::span(rows).subspan(i + 1));
     if (!found.empty() && (roles.empty() || found == roles)) {
+      if (roles.empty()) note_headings(row, found, contents);
       roles = std::move(found);
     } else if (const std::optional<std::string> text = lone_text(row)) {
-      says_delimited |= has_word(*text, "delimited separated csv");
+      contents.titles += *text + "\n";
       if (has_word(*text, kTitleWords) && text->size() <= kLongestTitle) title = *text;
     } else if (!roles.empty() && !is_sum_of_lengths(row)) {
-      add(entry_in(row, roles, file.name, title), title, sections);
+      add(entry_in(row, roles, file.name, title), title, contents.sections);
     }
   }
-  if (sections.empty()) throw Error(file.name + " has headings, but no fields under them");
-  sections[0].is_delimited = says_delimited;
-  return sections;
+  if (contents.sections.empty()) throw Error(file.name + " has headings, but no fields under them");
+  return contents;
 }
 
 }  // namespace flatproof::infer

@@ -81,7 +81,9 @@ void take_word(const std::string& text, Meaning& meaning) {
     meaning.lacks_format = true;
   } else if (has_word(text, "boolean bool")) {
     column.type = ColumnType::boolean;
-  } else if (has_word(text, "decimal dec amount amt money currency float real double")) {
+  } else if (has_word(
+                 text,
+                 "decimal dec amount amt money currency percent percentage float real double")) {
     column.type = ColumnType::decimal;
   } else if (has_word(text, "n num numeric number int integer digit digits") || text == "9") {
     column.type = ColumnType::integer;
@@ -96,16 +98,33 @@ void take_word(const std::string& text, Meaning& meaning) {
 }
 
 std::optional<DateFormat> date_format_in(const std::string& text) {
+  static const RE2 time(R"(^(HH:?M[MI](?::?SS)?)\b)");
   static const RE2 format(
       R"(\b((?:CCYY|YYYY|YY|MMM|MON|MM|DDD|DD)(?:[-/. ]?(?:CCYY|YYYY|YY|MMM|MON|MM|DDD|DD)){1,2})"
       R"((?:[ T]?HH:?M[MI](?::?SS)?)?)\b)");
   std::string found;
   try {
-    if (RE2::PartialMatch(text, format, &found)) return DateFormat(found);
+    if (RE2::PartialMatch(text, format, &found) || RE2::PartialMatch(text, time, &found))
+      return DateFormat(found);
   } catch (const Error&) {
     // Harmless: such as `MM MM`, it only looked like one.
   }
   return std::nullopt;
+}
+
+/// What its notes say of how its values are written.
+void take_spelling(Column& column) {
+  const auto says = [&](std::string_view words) { return has_word(column.notes, words); };
+  if (column.date)
+    column.has_zero_dates =
+        says("zero zeros zeroes") && says("if when no none") &&
+        is_zero_date(std::string(column.date->pattern().size(), '0'), *column.date);
+  if (!column.is_number()) return;
+  if (says("negative negatives credits") && says("parentheses parenthesis parens brackets"))
+    column.number.sign = Sign::brackets;
+  static const RE2 decimal_comma(R"((?i)decimal comma|comma as (?:the )?decimal)");
+  if (RE2::PartialMatch(column.notes, decimal_comma) && column.number.thousands_mark != ',')
+    column.number.decimal_mark = ',';
 }
 
 /// What is listed is a code, whatever its type is called.
@@ -157,6 +176,7 @@ Meaning meaning_of(const Entry& entry) {
     if (!meaning.width) meaning.width = to_u32(format->pattern().size());
   }
   for (const std::string& note : entry.notes) column.notes += note + " ";
+  take_spelling(column);
   if (column.type == ColumnType::integer && column.number.sign == Sign::leading &&
       (names_identifier(entry.name) || to_lower(column.notes).contains("keep leading zero"))) {
     drop_type(column);
@@ -166,6 +186,7 @@ Meaning meaning_of(const Entry& entry) {
   take_list(values_listed_in(entry), meaning);
   column.required = has_word(entry.required, "y yes r req required m mandatory true x") &&
                     !has_word(entry.required, "not if when");
+  meaning.is_optional = !column.required && !entry.required.empty();
   return meaning;
 }
 

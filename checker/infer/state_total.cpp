@@ -107,8 +107,7 @@ Column* state_total(Draft& draft, Table& table, Span span, const Measure& measur
     if (addend.number.sign == Sign::brackets && column.number.sign == Sign::leading)
       column.number.sign = Sign::brackets;
     name = "total_" + addend.name;
-    column.equals = fmt::format("sum({}.{}{}{})", draft.tables[measure.table].name, addend.name,
-                                measure.condition.empty() ? "" : " where ", measure.condition);
+    column.equals = sum_text(draft.tables[measure.table], addend, measure);
     if (measure.kept_digits > 0) column.equals += " % 1" + std::string(measure.kept_digits, '0');
   }
   if (column.heading.empty()) column.name = namer.name(name, "");

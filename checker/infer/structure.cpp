@@ -169,7 +169,7 @@ void find_structure(Draft& draft) {
   name_ends(draft, draft.structure, namer, 0);
   std::vector<Table*> unnamed;
   for (Table& table : draft.tables) {
-    if (table.is_filler) table.name = namer.name("filler", "");
+    if (table.is_filler) table.name = namer.name(draft.is_fixed() ? "filler" : "footer", "");
     if (table.name.empty()) unnamed.push_back(&table);
   }
   for (Table* table : unnamed) {

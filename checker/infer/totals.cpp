@@ -7,6 +7,7 @@
 #include <set>
 
 #include "infer/figures.hpp"
+#include "infer/kinship.hpp"
 #include "infer/state_total.hpp"
 
 namespace flatproof::infer {
@@ -22,6 +23,7 @@ struct Match {
   const Measure* measure;
   int places;          // that the figure implies beyond what the measure does; may be negative
   std::size_t digits;  // that agree
+  int kinship = 0;     // of their names, which tells debits from the credits that equal them
 };
 
 Decimal shifted(Decimal value, int places) {
@@ -43,17 +45,21 @@ class Matcher {
     std::vector<Match> matches;
     for (const Measure& measure : measures) {
       for (const Figure* figure : figures_.like(measure.values)) {
-        if (const std::optional<Match> match = compare(*figure, measure)) matches.push_back(*match);
+        if (const std::optional<Match> match = compare(*figure, measure))
+          matches.emplace_back(*match).kinship = kinship(draft_, table_, figure->span, measure);
       }
     }
-    std::ranges::stable_sort(matches, std::greater(), &Match::digits);
+    std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
+      return std::pair(match.digits, match.kinship);
+    });
     // Each that is taken gives its neighbours a boundary.
     for (std::size_t before = SIZE_MAX; std::exchange(before, taken_.size()) != taken_.size();) {
       const auto next =
           std::ranges::find_if(matches, [&](const Match& match) { return convinces(match); });
       if (next != matches.end()) taken_.push_back(*next);
     }
-    for (const Match& match : taken_) state(match);
+    for (const Match& match : taken_) state(match, matches);
+    doubt_near_sums(draft_, table_, figures_, measures);
   }
 
  private:
@@ -150,10 +156,27 @@ class Matcher {
     return {first, end - first};
   }
 
-  void state(const Match& match) {
+  /// Another sum of the same rows that fits as well, if there is one.
+  [[nodiscard]] std::string rival_of(const Match& match, const std::vector<Match>& matches) const {
+    const Measure& taken = *match.measure;
+    for (const Match& other : matches) {
+      const Measure& measure = *other.measure;
+      const Column* addend = addend_in(draft_, measure);
+      if (addend != nullptr && taken.count.empty() && other.figure == match.figure &&
+          &measure != &taken && other.kinship == match.kinship && measure.table == taken.table &&
+          measure.condition.empty() == taken.condition.empty())
+        return sum_text(draft_.tables[measure.table], *addend, measure);
+    }
+    return {};
+  }
+
+  void state(const Match& match, const std::vector<Match>& matches) {
+    const std::string rival = rival_of(match, matches);
     const Span span = may_cut_ ? padded(match.figure->span) : match.figure->span;
     Column* column = state_total(draft_, table_, span, *match.measure, match.places, namer_);
-    if (column != nullptr && match.digits < (may_cut_ && !is_apart(span) ? 3U : 2U) &&
+    if (column == nullptr) return;
+    if (!rival.empty()) column->doubts.push_back("in this sample it equals " + rival + " too");
+    if (match.digits < (may_cut_ && !is_apart(span) ? 3U : 2U) &&
         !has_word(column->heading, "count total records rows"))
       column->doubts.emplace_back("so small a figure may agree by chance");
   }

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "infer/names.hpp"
 #include "value/text.hpp"
 
 namespace flatproof::infer {
@@ -41,6 +42,10 @@ std::optional<std::size_t> misfits(Fields values, Test test) {
 template <typename Test>
 std::size_t count_of(Fields fields, Test test) {
   return static_cast<std::size_t>(std::ranges::count_if(fields, test));
+}
+
+bool is_zeros(std::string_view value) {
+  return value.find_first_not_of('0') == std::string_view::npos;
 }
 
 bool is_zero_filled(std::string_view value) {
@@ -140,7 +145,10 @@ bool is_date_by_chance(const Column& column, Fields values) {
 }  // namespace
 
 bool names_identifier(std::string_view heading) {
-  return (has_word(heading, kIdentifierWords) || heading.ends_with('#')) &&
+  const std::string name = snake_case(heading);
+  const bool names_unit = has_word(name.substr(name.rfind('_') + 1),
+                                   "dept department division company location site branch");
+  return (has_word(heading, kIdentifierWords) || heading.ends_with('#') || names_unit) &&
          !has_word(heading, "of count total amount hash records");
 }
 
@@ -179,8 +187,14 @@ std::optional<Moment> parse_likely_date(std::string_view text, const DateFormat&
   return (year >= 1920 && year <= 2060) || text == "99991231" ? moment : std::nullopt;
 }
 
+bool is_zero_date(std::string_view text, const DateFormat& format) {
+  return !format.has_time() && text.size() == format.pattern().size() && is_zeros(text);
+}
+
 bool take_as_dates(Column& column, Fields fields) {
-  const std::vector<std::string_view> values = values_of(fields);
+  std::vector<std::string_view> values = values_of(fields);
+  const bool has_zeros =
+      std::erase_if(values, [](auto value) { return value.size() == 8 && is_zeros(value); }) > 0;
   std::size_t fewest = SIZE_MAX;
   for (const DateFormat& format : usual_date_formats()) {
     const auto count =
@@ -197,6 +211,7 @@ bool take_as_dates(Column& column, Fields fields) {
   }
   if (fewest == SIZE_MAX) return false;
   column.type = column.date->has_time() ? ColumnType::datetime : ColumnType::date;
+  column.has_zero_dates = has_zeros && is_zero_date("00000000", *column.date);
   doubt_order(column, values);
   return true;
 }
@@ -228,6 +243,8 @@ bool take_as_numbers(Column& column, Fields fields) {
   if (fewest == SIZE_MAX) return false;
   column.type = column.number.whole ? ColumnType::integer : ColumnType::decimal;
   column.padding = padding_of_numbers(fields, values);
+  if (column.number.currency == "%")
+    column.doubts.emplace_back("7.5% is read as 7.5, and not as 0.075");
   NumberFormat swapped = column.number;
   swapped.decimal_mark = std::exchange(swapped.thousands_mark, '\0');
   if (swapped.decimal_mark == ',' && misfits_of(swapped) == fewest)
@@ -237,7 +254,7 @@ bool take_as_numbers(Column& column, Fields fields) {
 
 void drop_type(Column& column) {
   column.type = ColumnType::text;
-  column.is_digits = false;
+  column.is_digits = column.has_zero_dates = false;
   column.date.reset();
   column.number = {};
   if (column.padding != Padding::before) column.padding = Padding::after;

@@ -30,4 +30,7 @@ void drop_type(Column& column);
 /// Whether its name or its values are those of personal or bank data.
 [[nodiscard]] bool looks_sensitive(const Column& column, std::span<const std::string_view> fields);
 
+/// Whether it is the zeros that many files write for no date.
+[[nodiscard]] bool is_zero_date(std::string_view text, const DateFormat& format);
+
 }  // namespace flatproof::infer

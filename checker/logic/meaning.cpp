@@ -15,6 +15,17 @@ using spec::ColumnId;
 using spec::Padding;
 using spec::Reach;
 
+namespace {
+
+/// What decides the value of a text that the column accepts. Its signs, its thousands marks and its
+/// currency only decide which texts those are.
+std::string reading_of(const spec::Column& column) {
+  return fmt::format("[{} {} {}]", column.number.implied_places, column.number.decimal_mark,
+                     column.date ? to_upper(column.date->pattern()) : "");
+}
+
+}  // namespace
+
 const spec::Column& Meaning::column_of(const spec::ColumnRef& ref) const {
   const bool is_this_row = ref.reach != Reach::enclosing && spec_.shares_rows(ref.table, table_) &&
                            !spec_.table(ref.table).is_variant;
@@ -29,12 +40,16 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
     // Two specs give it one name only if they derive it alike.
     const spec::Derivation& derivation = spec_.derivation_of(ref.table, ref.column);
     const std::uint32_t part = table.derived_column(ref.column).part;
-    const Meaning own(claims_, spec_, ref.reach == Reach::enclosing ? ref.table : table_);
+    const bool is_recipe = naming_ == Naming::by_recipe;
+    const Meaning own(claims_, spec_, ref.reach == Reach::enclosing ? ref.table : table_,
+                      is_recipe ? naming_ : Naming::by_column);
     const std::string definition =
         derivation.expression
             ? own.name_of(*derivation.expression)
-            : fmt::format("{} {} {} {}", own.name_of_key(derivation), derivation.map->digest(),
-                          part, derivation.defaults.size() > 0 ? derivation.defaults[part] : "");
+            : fmt::format(
+                  "{} {} {} {}", own.name_of_key(derivation),
+                  is_recipe ? decltype(derivation.map->digest())() : derivation.map->digest(), part,
+                  derivation.defaults.size() > 0 ? derivation.defaults[part] : "");
     name += std::to_string(std::hash<std::string>()(definition));
   }
   if (ref.reach == Reach::own && naming_ == Naming::by_position) {
@@ -174,15 +189,19 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
                         expression.text);
   } else if (expression.op == spec::Expression::Op::column) {
     name += name_of(expression.column);
+    const spec::Column& column = column_of(expression.column);
+    const bool is_field =
+        !spec::is_derived(expression.column.column) && naming_ != Naming::by_position;
     if (expression.type != spec::Type::text || expression.checked_as != spec::Type::text)
-      name += spelling_of(column_of(expression.column));
+      name += is_field ? reading_of(column) : spelling_of(column);
   } else if (const spec::Aggregate* total = expression.aggregate.get()) {
     const Meaning inner(claims_, spec_, total->table);
     const bool of_groups = total->over == spec::Aggregate::Over::group;
-    name += fmt::format("{} {} {} {}", extent_, static_cast<int>(total->over),
-                        of_groups ? spec_.layout_of(table_).structure.groups[total->group].name
-                                  : to_lower(spec_.table(total->table).name),
-                        inner.name_of(total->term));
+    name += fmt::format("{} {} ", extent_, static_cast<int>(total->over));
+    if (of_groups) name += spec_.layout_of(table_).structure.groups[total->group].name;
+    if (total->over == spec::Aggregate::Over::table)
+      name += to_lower(spec_.table(total->table).name);
+    name += " " + inner.name_of(total->term);
     if (total->by) name += " by " + name_of(total->by->outer_key);
   }
   if (expression.op == spec::Expression::Op::sequence ||
@@ -196,9 +215,9 @@ std::string Meaning::name_of(const spec::Expression& expression) const {
 
 std::string spelling_of(const spec::Column& column) {
   const NumberFormat& number = column.number;
-  return fmt::format("[{} {} {} {} {} {} {}]", number.whole, number.currency, number.implied_places,
-                     static_cast<int>(number.sign), number.decimal_mark, int{number.thousands_mark},
-                     column.date ? to_upper(column.date->pattern()) : "");
+  return reading_of(column) + fmt::format("[{} {} {} {}]", number.whole, number.currency,
+                                          static_cast<int>(number.sign),
+                                          int{number.thousands_mark});
 }
 
 }  // namespace flatproof::logic

@@ -10,7 +10,12 @@
 namespace flatproof::logic {
 
 /// How a field's variable is named, and so which fields of two tables or two specs are the same.
-enum class Naming : std::uint8_t { by_column, by_position, as_enclosing };
+enum class Naming : std::uint8_t {
+  by_column,
+  by_position,
+  as_enclosing,
+  by_recipe,  // as `by_column`, whatever entries a map has: for one who compares those apart
+};
 
 /// The fields of one table's rows as variables, and what can be claimed of them.
 /// The variable of a field is its text, or is empty if the field is blank.
@@ -61,7 +66,8 @@ class Meaning {
   /// What the table's `starts_with` and `when` say of its rows.
   Claim has_marker();
 
-  /// A name for an expression. Two with one name give the same for the same fields, in any spec.
+  /// A name for an expression. Two with one name give the same for the same fields, in any spec
+  /// whose types accept those fields.
   [[nodiscard]] std::string name_of(const spec::Expression& expression) const;
 
  private:

@@ -169,7 +169,7 @@ class Matcher {
     header_.names = row.fields;
     header_.width = to_u32(row.fields.size());
     header_.field_of = fields_by_heading(row);
-    if (row.after_empty_line) {
+    if (row.after_empty_line && !framing_.expects_empty_rows) {
       header_.problems.push_back({&codes::kEmptyRow,
                                   Severity::warning,
                                   document_.line(),

@@ -28,6 +28,7 @@ struct Framing {
   std::uint32_t skip_lines = 0;
   std::string comment;  // starts a line that is no row
   bool keeps_empty_rows = false;
+  bool expects_empty_rows = false;  // and so skips them with no warning
   bool allows_ctrl_z = false;
   bool loose_padding =
       false;  // spaces or empty fields at the end of a row may be missing or surplus

@@ -106,6 +106,15 @@ Value number(In in) {
                                                  : Value::of(parsed);
 }
 
+Value date(In in) {
+  if (is_blank(in[0].text())) return Value::none(Value::State::blank);
+  // The format is a literal, so nearly every row finds it here.
+  thread_local DateFormat format;
+  if (format.pattern() != in[1].text()) format = DateFormat(in[1].text());
+  const std::optional<Moment> day = format.parse(trim(in[0].text()));
+  return day ? Value::of_integer(*day) : Value::failure("its text is not a date in that format");
+}
+
 /// Folds `step(total, index, digit)` over text that must be all digits.
 template <typename Step>
 Value fold_digits(std::string_view digits, Step step) {
@@ -199,6 +208,7 @@ std::span<const Function> functions() {
     define("ends_with", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().ends_with(in[1].text())); }),
     define("contains", {kText, kText}, kBoolean, [](In in) { return Value::of_truth(in[0].text().contains(in[1].text())); }),
     define("number", {kText}, kNumber, [](In in) { return number(in); }),
+    define("date", {kText, kText}, kDate, [](In in) { return date(in); }),
     define("text", {kNumber}, kText, [](In in) { return in.scratch.keep(to_string(in[0], kNumber)); }),
     define("text", {kDate}, kText, [](In in) { return in.scratch.keep(to_string(in[0], kDate)); }),
 

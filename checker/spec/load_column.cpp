@@ -60,7 +60,7 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
     format.thousands_mark = mark->scalar[0];
   }
   if (const Node* currency = node.find("currency")) {
-    static const pattern::Pattern symbol(R"([\pL\p{Sc}]{0,5})");
+    static const pattern::Pattern symbol(R"([\pL\p{Sc}]{0,5}|%)");
     if (!symbol.matches(currency->text()))
       currency->fail(R"(`currency` is a symbol or a code, such as "$" or "EUR")");
     format.currency = currency->scalar;

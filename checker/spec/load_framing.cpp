@@ -101,6 +101,9 @@ Framing read_framing(const Node& document, Format format, const Mistakes& mistak
   if (const Node* node = document.find("skip_lines")) framing.skip_lines = node->integer(0, 10'000);
   if (const Node* node = document.find("comment")) framing.comment = node->text();
   framing.keeps_empty_rows = document.flag("keep_empty_rows");
+  framing.expects_empty_rows = document.flag("skip_empty_rows");
+  if (framing.keeps_empty_rows && framing.expects_empty_rows)
+    document.get("skip_empty_rows").fail("empty rows cannot be both kept and skipped");
   framing.loose_padding = document.flag("loose_padding");
   framing.allows_ctrl_z = document.flag("ctrl_z");
 

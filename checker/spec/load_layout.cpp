@@ -221,13 +221,14 @@ LayoutId add_layout(Draft& draft, Node document) {
   }
   draft.mistakes.attempt([&] {
     document.allow_only(
-        {"version",       "extends",      "format",         "encoding",      "units",
-         "structure",     "groups",       "table",          "types",         "separator",
-         "quote",         "escape",       "header_row",     "extra_columns", "row_length",
-         "loose_padding", "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
-         "ctrl_z",        "decimal_mark", "thousands_mark", "record",        "extracts",
-         "rule",          "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
-         "trim",          "allow",        "reader",         "workday",       "derive"});
+        {"version",        "extends",      "format",         "encoding",      "units",
+         "structure",      "groups",       "table",          "types",         "separator",
+         "quote",          "escape",       "header_row",     "extra_columns", "row_length",
+         "loose_padding",  "line_end",     "skip_lines",     "comment",       "keep_empty_rows",
+         "ctrl_z",         "decimal_mark", "thousands_mark", "record",        "extracts",
+         "rule",           "row_end_mark", "continuation",   "loose_lines",   "line_end_in_length",
+         "trim",           "allow",        "reader",         "workday",       "derive",
+         "skip_empty_rows"});
   });
   const Node* format = document.find("format");
   if (format == nullptr) {

@@ -39,6 +39,12 @@ void require_count(const Expression& node, std::size_t count, const Node& where)
   }
 }
 
+void require_day_format(const Expression& format, const Node& where) {
+  if (!is_text_literal(format) ||
+      read_date_format(Node::of_text(format.text, where.place)).has_time())
+    where.fail("`date` takes the format of a day, in quotes, such as 'MMDDYYYY'");
+}
+
 void bind_function(Expression& node, std::string_view name, const Node& where) {
   std::vector<Type> given;
   given.reserve(node.operands.size());
@@ -144,6 +150,7 @@ Expression operation(const Node& where, std::vector<Expression> operands) {
     if (name == "-" && std::ranges::any_of(node.operands, is_text_literal))
       unify(node.operands, where);
     bind_function(node, name, where);
+    if (name == "date") require_day_format(node.operands[1], where);
   }
   return node;
 }

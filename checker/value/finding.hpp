@@ -104,7 +104,8 @@ struct Summary {
   std::uint64_t errors = 0;
   std::uint64_t warnings = 0;
   std::uint64_t notes = 0;
-  std::uint64_t files_held = 0;  // files with an error that makes all their records wait
+  std::uint64_t files_held = 0;           // files with an error that makes all their records wait
+  std::uint64_t totals_not_compared = 0;  // for a row that cannot be read, in the other files
   std::map<std::string_view, std::uint64_t> by_code;
   std::vector<std::uint64_t> by_kind;
   std::vector<MapCount> maps;

@@ -227,8 +227,8 @@ std::optional<std::string> spell_number(const Decimal& number, const NumberForma
 
 std::string_view currency_in(std::string_view text) {
   static constexpr auto kKnown = std::to_array<std::string_view>(
-      {"$",  "€",  "£",   "¥",   "₹",   "₩",   "₱",   "R$",  "US$", "C$",  "CA$", "A$",
-       "kr", "zł", "USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "INR", "MXN", "BRL"});
+      {"$",  "€",   "£",   "¥",   "₹",   "₩",   "₱",   "R$",  "US$", "C$",  "CA$", "A$", "kr",
+       "zł", "USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "INR", "MXN", "BRL", "%"});
   constexpr std::string_view kNumberParts = "0123456789+-.,'() ";
   text.remove_prefix(std::min(text.find_first_not_of(kNumberParts), text.size()));
   const auto* known =

@@ -54,7 +54,8 @@ struct NumberFormat {
                                                       const NumberFormat& format,
                                                       std::size_t width = 0);
 
-/// The well-known currency that stands beside the digits of `text`, if one does.
+/// The well-known currency, or the percent sign, that stands beside the digits of `text`, if one
+/// does.
 [[nodiscard]] std::string_view currency_in(std::string_view text);
 
 /// `format`, with the brackets and the currency that these texts have.

@@ -132,6 +132,12 @@ class FieldReader {
     } else if (from.key == "expression") {
       conversion.value = of_one_row(parse_expression(from, spec_, table_), from);
     } else {
+      const std::size_t dot = from.scalar.find('.');
+      if (dot != std::string::npos && !spec_.table(table_).find_column(from.scalar) &&
+          spec_.find_table(from.scalar.substr(0, dot)))
+        from.fail(fmt::format("`{}` takes a column of `{}`, by its bare name", from.key,
+                              spec_.table(table_).name),
+                  "for one of another table, write expression = " + toml_string(from.scalar));
       const spec::ColumnId id = spec_.table(table_).column_named(from);
       const spec::Column& column = spec_.table(table_).column(id);
       conversion.value = column_as(type_of(column), {table_, id}, column);

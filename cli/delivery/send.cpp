@@ -6,6 +6,7 @@
 
 #include "cli/delivery/commands.hpp"
 #include "cli/delivery/line.hpp"
+#include "cli/delivery/request_log.hpp"
 #include "cli/delivery/results.hpp"
 #include "cli/files.hpp"
 #include "cli/job.hpp"
@@ -102,12 +103,15 @@ void reconcile(const std::vector<LoadResults>& loads, const SendOptions& options
     if (count > 0) as_text.push_back(fmt::format("{} {}", category, with_commas(count)));
   }
   summary.figures.emplace_back("by_category", fmt::format("{{{}}}", fmt::join(as_json, ", ")));
-  if (!as_text.empty()) summary.closing += fmt::format("\nFindings: {}", fmt::join(as_text, "; "));
+  if (!as_text.empty())
+    summary.closing += fmt::format("\nFindings by category: {}", fmt::join(as_text, "; "));
   if (!options.verifies) return;
   summary.figures.emplace_back("verified", std::to_string(verified));
   summary.closing += fmt::format(
       "\nRead back and the same: {}{}", counted(verified, "record"),
-      uncompared.empty() ? "" : printable("; not compared: " + listed(uncompared, "and")));
+      uncompared.empty()
+          ? ""
+          : printable("; not compared, as they do not come back: " + listed(uncompared, "and")));
 }
 
 class Sending {
@@ -140,6 +144,9 @@ class Sending {
     for (const std::string& path : options_.waiting)
       destinations.push_back({[](std::string_view) {},
                               [&file = open(path)](std::string_view bytes) { file.write(bytes); }});
+    std::optional<RequestLog> requests;
+    if (!options_.requests.empty())
+      requests.emplace(open(options_.requests), mapping_.service->xml_space);
     deliver::Ledger ledger(options_.ledger);
     ledger.dedicate_to(line_.name());
     for (const std::string& key : options_.saved)
@@ -148,9 +155,11 @@ class Sending {
       ledger.settle_by_hand(mapping_.operation->noun(), key, false);
     const Names unkept = state.empty() ? Names() : sensitive_elements(mapping_);
     deliver::Session& session = line_.open({state, ledger.endpoint().empty(), unkept, &mapping_});
+    if (requests) session.before_write = [&](const wsdl::Xml& request) { requests->add(request); };
 
     const std::vector<deliver::Consignment> loads = check(results);
     const std::vector<LoadResults> outcomes = deliver_all(loads, ledger, session, unkept);
+    if (requests) requests->finish();
     locate(outcomes, results);
     if (!destinations.empty()) write_waiting(loads[0], outcomes[0], std::move(destinations));
     reconcile(outcomes, options_,
@@ -191,8 +200,10 @@ class Sending {
                                        deliver::Ledger& ledger, deliver::Session& session,
                                        const Names& unkept) {
     ProgressBar bar(console_.err, std::chrono::milliseconds(250));
-    deliver::SendOptions how{
-        .calls = options_.calls, .verifies = options_.verifies, .unkept = unkept};
+    // One call at a time lists the requests in the file's order.
+    deliver::SendOptions how{.calls = options_.requests.empty() ? options_.calls : 1,
+                             .verifies = options_.verifies,
+                             .unkept = unkept};
     if (console_.err.is_terminal())
       how.progress = [&](std::uint64_t done, std::uint64_t all) {
         bar.draw(done, all, counted(done, "record"));

@@ -102,6 +102,11 @@ class Package(unittest.TestCase):
         hooks = "cd gated && pre-commit try-repo ../hooks --all-files"
         self.assertEqual(self.shell(hooks).count("Passed"), 2)
         self.shell(gate)
+        self.shell("cd gated && sh ../gate.sh no-such-branch", 2)
+        [config] = re.findall(r"```yaml\n(# .pre-commit-config.*?)```", page, re.S)
+        (self.home / "local.yaml").write_text(config)
+        local = "cd gated && pre-commit run --config ../local.yaml --all-files"
+        self.assertEqual(self.shell(local).count("Passed"), 2)
 
         self.shell("git -C gated rm -q rules/journal_load.toml")
         self.assertIn("looser", self.shell(gate, 1))
@@ -111,6 +116,7 @@ class Package(unittest.TestCase):
         self.assertEqual(self.shell(hooks, 1).count(".Failed"), 1)
         self.shell("echo 'stray = 1' >> gated/rules/payroll.toml")
         self.assertEqual(self.shell(hooks, 1).count(".Failed"), 2)
+        self.assertEqual(self.shell(local, 1).count(".Failed"), 2)
 
 
 if __name__ == "__main__":

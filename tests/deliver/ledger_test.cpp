@@ -41,7 +41,7 @@ TEST_CASE("a file that is no ledger is left as it is, and no output replaces a l
   CHECK(read_file("empty").empty());
   CHECK(rehearse().status == 0);
   CHECK_THAT(rehearse("ledger.mock").err, Contains("not flatproof's ledger"));
-  for (const char* option : {"--output", "--results", "--waiting"})
+  for (const char* option : {"--output", "--results", "--requests", "--waiting"})
     CHECK_THAT(
         run({"send", "spec.toml", "data.csv", "--mock", "--ledger", "ledger", option, "ledger"})
             .err,

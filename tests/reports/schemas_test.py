@@ -159,8 +159,15 @@ class Schemas(unittest.TestCase):
             "version = 1\nlayout = 'layouts/journal.toml'\n"
             "derive = [{ key = 'company', column = 'c', values = { US01 = 'x' } }]"
         )
+        (self.folder / "summed.toml").write_text(
+            "version = 1\nextends = 'layouts/payroll.toml'\n[[table]]\n"
+            "name = 'trailer'\n"
+            "columns = [{ name = 'count', equals = 'sum(detail.pay_rate)' }]"
+        )
+        (self.folder / "short.dat").write_text("H20250131\nW1\nT00000001\n")
         seen: set[str] = set()
         for arguments in (
+            "check summed.toml short.dat",
             "check rules/payroll.toml fixtures/payroll/broken.dat",
             "check maps.toml fixtures/journal/broken.psv",
             "lint fixtures/payroll/misreader.toml",
