@@ -99,6 +99,7 @@ Exit check(const Job& job, const Split& split, const Console& console) {
   }
   if (files) files->write(job, plan, outcome, console);
   if (log) log_file->commit();
+  mention_partial_totals(outcome.summary, split.waiting, console);
   return report.finish(outcome.summary);
 }
 

@@ -8,6 +8,7 @@
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 #include "reports/verdict.hpp"
+#include "value/text.hpp"
 
 namespace flatproof::cli {
 namespace {
@@ -106,6 +107,14 @@ std::string_view environment(const char* name) {
 
 bool wants_colour(const reports::Output& output) {
   return output.is_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
+
+void mention_partial_totals(const Summary& summary, const Names& waiting, const Console& console) {
+  if (summary.totals_not_compared == 0 || waiting.empty()) return;
+  console.err.write(
+      printable("note: the totals in " + listed(waiting, "and") +
+                " leave out the amounts that cannot be read; add each as you mend it") +
+      "\n");
 }
 
 }  // namespace flatproof::cli

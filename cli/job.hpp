@@ -65,4 +65,7 @@ class Reporting {
 [[nodiscard]] std::string_view environment(const char* name);
 [[nodiscard]] bool wants_colour(const reports::Output& output);
 
+/// A notice, if the totals in the files of `--waiting` leave out amounts that could not be read.
+void mention_partial_totals(const Summary& summary, const Names& waiting, const Console& console);
+
 }  // namespace flatproof::cli

@@ -97,7 +97,7 @@ std::string why_undecided(const ColumnChange& column) {
   const bool can_be_quoted =
       !was.empty() && !is.empty() && was != is && was.size() + is.size() < 160;
   return (can_be_quoted ? fmt::format("{} has become {}; ", was, is) : "") +
-         "what that does rests on arithmetic, on several rows or on a pattern that is too large, "
+         "what that does rests on arithmetic, a conversion, several rows or too large a pattern, "
          "so have a person review it";
 }
 

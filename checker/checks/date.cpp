@@ -65,7 +65,9 @@ class Date : public ColumnTest {
     const auto fitting =
         formats_that_fit([&](auto& format) { return format.parse(value.text).has_value(); });
     const Message help =
-        fitting.empty() ? Message() : Message("format = {} would read it", patterns_of(fitting));
+        fitting.empty() ? Message()
+                        : Message("if the whole column is written so, format = {} would read it",
+                                  patterns_of(fitting));
     if (!format_) {
       return {Message("{} `{}` is not an ISO 8601 date and time, such as 2025-01-31T09:30:00",
                       name(), value.datum()),

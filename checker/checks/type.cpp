@@ -76,7 +76,9 @@ class Number : public ColumnTest {
   [[nodiscard]] Message help_for(std::string_view text) const {
     std::vector<NumberFormat> fitting = other_spellings(format_, {&text, 1});
     std::erase_if(fitting, [&](const NumberFormat& other) { return !reads(other, text); });
-    if (!fitting.empty()) return Message("{} would read it", keys_that_fit(format_, fitting, text));
+    if (!fitting.empty())
+      return Message("if the whole column is written so, {} would read it",
+                     keys_that_fit(format_, fitting, text));
     if (text.size() > 3 && parse_number(text, {.whole = true, .sign = Sign::overpunch}).exact()) {
       return Message("if its last character holds the sign, set sign = \"overpunch\"");
     }

@@ -104,7 +104,14 @@ void describe_field_count(const RowView& row, const Locator& locator, Finding& f
           : Message("the row has {}; {} rows have {}", has, row.table().name, wanted);
   const bool only_empties = fields.size() > wanted &&
                             is_blank(locator.written().values.substr(fields[wanted - 1].value_end));
-  if (only_empties) {
+  // Where other rows fit, the empty field is more likely the last column's, pushed along.
+  const bool is_habit = file.surveyed(row.table_id()).wrong_width == row.row().width;
+  if (only_empties && !is_habit && file.framing.quote) {
+    finding.wording.help = Message(
+        "a value that holds {} must be in quotes; if only the end of the row has one too many, "
+        "loose_padding = true allows that",
+        toml_string(file.framing.separator));
+  } else if (only_empties) {
     finding.wording.help =
         Message("if the sender adds separators at the end of rows, set loose_padding = true");
   } else if (fields.size() > wanted && file.framing.quote) {

@@ -221,6 +221,17 @@ bool RowMaker::mend(const Draft& draft, const Demand& demand, int& tries, Random
     draft.assembler.compute(draft.placed, draft.inner);
     return !compose::fails(*demand.rule, compose::RowScope(plan_, draft.placed, draft.inner));
   };
+  // A nudge leaves a value at its limit, where a small change to the rule would refuse it.
+  constexpr int kDrawsBeforeNudges = 4;
+  const std::vector<const spec::Expression*> comparisons = comparisons_in(*demand.rule);
+  const bool has_limit = !levers.empty() && std::ranges::any_of(comparisons, [](auto* each) {
+    return each->outcomes != spec::Expression::kEqual;
+  });
+  for (int draws = 0; has_limit && draws < kDrawsBeforeNudges; ++draws) {
+    const ColumnId id = random.pick(levers);
+    sources_[id].draw(random, draft.row().fields[id]);
+    if (passes()) return true;
+  }
   absl::flat_hash_set<std::string> tried;
   for (int round = 0, repeats = 0;
        !levers.empty() && repeats < kMostRepeatedTries && ++tries < kMostTries; ++round) {

@@ -46,7 +46,8 @@ struct Column : spec::Column {
   bool has_zero_dates = false;  // zeros are no date, so it is printed as text with a DATE rule
   bool is_in_total = false;     // as its figure, its addend or its code, and so not to be cut again
   std::string equals;
-  std::uint32_t max_size = 0;  // that a sheet gives a delimited column
+  std::uint32_t max_size = 0;  // that a sheet gives a delimited column; of a number, its digits
+  int max_places = 0;          // of those
   std::string notes;           // of a sheet
   Names one_of;                // that those list
   Names doubts;
@@ -58,6 +59,8 @@ struct Table {
   spec::Span marker_at{};
   bool is_filler = false;                // in a delimited file, a footer
   std::optional<std::uint32_t> label{};  // in place of a marker: the field that says "total"
+  std::optional<std::uint32_t> blank{};  // or one that only its rows leave blank
+  Names openings{};                      // or the first words of a footer
   std::vector<Column> columns{};
   std::vector<const Row*> rows{};
   Names doubts{};

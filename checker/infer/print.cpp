@@ -66,9 +66,9 @@ std::string column_line(const Draft& draft, const Table& table, const Column& co
   return fmt::format("{}  {{ {} }},\n", comments(column.doubts, "  "), fmt::join(keys, ", "));
 }
 
-/// A sentence, and nothing else: a row of data must not pass for one.
 std::string test_of_footer(const Table& table) {
-  std::string test = fmt::format("contains({}, ' ')", table.columns[0].name);
+  std::string test = fmt::format("matches(text({}), '(?s)({}).*')", table.columns[0].name,
+                                 fmt::join(table.openings, "|"));
   for (const Column& column : table.columns | std::views::drop(1))
     test += fmt::format(" and blank({})", column.name);
   return test;
@@ -80,6 +80,8 @@ std::string marker_line(const Draft& draft, const Table& table) {
     return key("when", fmt::format("contains(lower(text({})), 'total')",
                                    table.columns[*table.label].name)) +
            "\n";
+  if (table.blank && *table.blank < table.columns.size())
+    return key("when", fmt::format("blank({})", table.columns[*table.blank].name)) + "\n";
   if (table.marker.empty()) return {};
   if (table.marker_at.offset == 0) {
     return key("starts_with",
@@ -99,14 +101,28 @@ std::string table_text(const Draft& draft, const Table& table) {
   return text + "]\n";
 }
 
+/// A number's text may be longer than its digits.
+std::string test_of_size(const Column& column) {
+  const std::string bound = "1" + std::string(column.max_size - column.max_places, '0');
+  std::string test = fmt::format("{0} > -{1} and {0} < {1}", column.name, bound);
+  if (column.max_places > 0 && !column.number.whole)
+    test += fmt::format(" and {0} = round({0}, {1})", column.name, column.max_places);
+  return test;
+}
+
 std::string rules_text(const Table& table) {
+  constexpr std::uint32_t kMostDigits = 30;  // a larger bound would overflow
   std::string text;
   for (const Column& column : table.columns) {
     const auto add = [&](const char* check, const std::string& rest) {
       text += fmt::format("\n[[rule]]\n{}\n{}\n{}\n{}\n", key("table", table.name),
                           key("column", column.name), key("check", check), rest);
     };
-    if (column.max_size > 0) add("MAX_SIZE", fmt::format("parameter = {}", column.max_size));
+    if (column.max_size > 0 && !column.is_number())
+      add("MAX_SIZE", fmt::format("parameter = {}", column.max_size));
+    if (column.max_size > 0 && column.is_number() && column.max_size <= kMostDigits &&
+        column.equals.empty())
+      add("ASSERT", key("parameter", test_of_size(column)));
     if (!column.date || !column.has_zero_dates) continue;
     const std::string& format = column.date->pattern();
     const std::string zeros(format.size(), '0');

@@ -55,8 +55,9 @@ void drop(Demand demand, Column& column, const Table& table, Draft& draft, std::
           std::vector<Finding>& conflicts) {
   const std::string keys = std::array<std::string, 5>{
       "required = true", type_keys(column, draft.is_fixed()),
-      fmt::format("a size of {}", column.max_size), list_key(column),
-      "equals = " + toml_string(column.equals)}[std::to_underlying(demand)];
+      fmt::format("a size of {}{}", column.max_size,
+                  column.max_places > 0 ? fmt::format(",{}", column.max_places) : ""),
+      list_key(column), "equals = " + toml_string(column.equals)}[std::to_underlying(demand)];
   const std::string text = fmt::format("{} of the sample does not fit {}", where(line), keys);
   if (column.place.line > 0 && demand != Demand::equals)
     conflicts.push_back(analyze::Remark{codes::kSheetConflict, Severity::warning, column.place,
@@ -131,7 +132,7 @@ std::optional<Demand> demand_of(const Finding& finding) {
   if (finding.code == "REQUIRED") return Demand::required;
   if (finding.code == "TYPE" || finding.code == "DATE" || finding.code == "REGEX")
     return Demand::type;
-  if (finding.code == "MAX_SIZE") return Demand::size;
+  if (finding.code == "MAX_SIZE" || finding.code == "ASSERT") return Demand::size;
   if (finding.code == "IN_LIST") return Demand::list;
   return finding.rule.ends_with(".equals") ? std::optional(Demand::equals) : std::nullopt;
 }

@@ -15,8 +15,8 @@ void find_echoes(Draft& draft, const Part& sequence) {
     const auto same = std::ranges::find(header.columns, column.name, &Column::name);
     const bool says_so = has_word(column.notes, "match matches same equal equals") &&
                          has_word(column.notes, "header");
-    if (says_so && same != header.columns.end() && same->type == column.type && !column.is_marker &&
-        column.equals.empty())
+    if (says_so && same != header.columns.end() && same->type == column.type &&
+        same->has_zero_dates == column.has_zero_dates && !column.is_marker && column.equals.empty())
       column.equals = header.name + "." + column.name;
   }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -16,6 +17,35 @@ namespace {
 
 using spec::Span;
 using Meanings = std::vector<Meaning>;
+
+/// `seen` is the sheet's `column` as the sample spells it.
+Column as_number(const Meaning& meaning, const Column& column, Column seen) {
+  const bool is_implied = column.number.whole && column.number.implied_places > 0;
+  if (seen.number.whole && column.type == spec::ColumnType::decimal && !is_implied) {
+    seen.doubts.emplace_back(
+        "the sample has no decimal point here; if one is implied, add `scale`");
+    seen.number.whole = false;
+  }
+  if (seen.number.whole) seen.number.implied_places = column.number.implied_places;
+  if (seen.number.sign == Sign::leading && column.number.sign == Sign::brackets)
+    seen.number.sign = Sign::brackets;
+  if (seen.number.sign == Sign::leading && column.number.sign != Sign::leading &&
+      !seen.number.is_for_show())
+    seen.number.sign = Sign::any;
+  if (column.type == spec::ColumnType::decimal) seen.type = column.type;
+  return !meaning.has_point || seen.number.whole == column.number.whole ? seen : column;
+}
+
+/// Nothing makes a delimited field keep zeros before its digits, unless they are a code's.
+bool is_numeric_code(const Column& column, std::span<const std::string_view> fields) {
+  const auto is_digits = [](std::string_view field) {
+    return std::ranges::all_of(field, is_digit);
+  };
+  const auto has_zero = [](std::string_view field) { return field.size() > 1 && field[0] == '0'; };
+  return column.type == spec::ColumnType::integer && std::ranges::all_of(fields, is_digits) &&
+         std::ranges::any_of(fields, has_zero) &&
+         !has_word(column.heading, "count total amount hours qty quantity");
+}
 
 /// The sheet says what a column is, and the sample how it is spelled.
 Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
@@ -35,24 +65,14 @@ Column spelled(const Meaning& meaning, const Table& table, bool is_fixed) {
   } else if (Column dated = column; column.date && first_misfit(table, column) != nullptr &&
                                     take_as_dates(dated, fields)) {
     column = std::move(dated);
+  } else if (!is_fixed && is_numeric_code(column, fields)) {
+    drop_type(column);
+    column.is_digits = column.one_of.empty();
   } else if (Column seen = column; column.is_number() && take_as_numbers(seen, fields)) {
-    const bool is_implied = column.number.whole && column.number.implied_places > 0;
-    if (seen.number.whole && column.type == spec::ColumnType::decimal && !is_implied)
-      seen.doubts.emplace_back(
-          "the sample has no decimal point here; if one is implied, add `scale`");
-    if (seen.number.whole && column.type == spec::ColumnType::decimal)
-      seen.number.whole = is_implied;
-    if (seen.number.whole) seen.number.implied_places = column.number.implied_places;
-    if (seen.number.sign == Sign::leading && column.number.sign == Sign::brackets)
-      seen.number.sign = Sign::brackets;
-    if (seen.number.sign == Sign::leading && column.number.sign != Sign::leading &&
-        !seen.number.is_for_show())
-      seen.number.sign = Sign::any;
-    if (column.type == spec::ColumnType::decimal) seen.type = column.type;
-    if (!meaning.has_point || seen.number.whole == column.number.whole) column = std::move(seen);
+    column = as_number(meaning, column, std::move(seen));
   }
   column.sensitive |= looks_sensitive(column, fields);
-  if (column.type != spec::ColumnType::text) column.max_size = 0;
+  if (column.type != spec::ColumnType::text && !meaning.column.is_number()) column.max_size = 0;
   return column;
 }
 
@@ -73,7 +93,11 @@ Meanings by_field(Meanings meanings) {
   std::erase_if(meanings, [](const Meaning& meaning) { return meaning.column.place.line == 0; });
   for (std::uint32_t i = 0; i < meanings.size(); ++i) {
     Column& column = meanings[i].column;
-    if (column.type == spec::ColumnType::text) column.max_size = meanings[i].length;
+    const std::uint32_t length = meanings[i].length;
+    const bool is_bounded =
+        column.is_number() && std::cmp_greater(length, column.number.implied_places);
+    if (column.type == spec::ColumnType::text || is_bounded) column.max_size = length;
+    column.max_places = column.number.implied_places;
     column.span = {i, 1};
   }
   return meanings;

@@ -25,7 +25,7 @@ Names items_of(std::string text) {
 
 /// Empty unless all of `text` is a list.
 Names list_in(const std::string& text, Lead lead) {
-  static const std::string meaning = R"((\s*(?:[=:(–—]|-\s|-\pL\p{Ll}| for ).*)?\)?)";
+  static const std::string meaning = R"((\s*(?:[=:(]|[–—]\s*\pL|-\s+\D|-\pL\p{Ll}| for ).*)?\)?)";
   static const RE2 code(R"((?:["'“‘]([^"'”’]+)["'”’]|([A-Z]{2,}-[A-Z]{2,}|[A-Z0-9_]+)))" + meaning);
   static const RE2 word(R"((\p{Lu}[\pL\d_-]*(?: \p{Lu}\pL*)?)\)?)");
   static const RE2 nothing(R"((?i)(?:blank|spaces?|empty|null)\b.*)");
@@ -40,7 +40,8 @@ Names list_in(const std::string& text, Lead lead) {
     } else if (RE2::FullMatch(item, code, &quoted, &bare, &explained) ||
                (explained.empty() && lead != Lead::none && RE2::FullMatch(item, word, &bare))) {
       if (!std::ranges::contains(values, quoted + bare)) values.push_back(quoted + bare);
-    } else if (explained.empty() || item.contains('=') || is_digit(item[0])) {
+    } else if (explained.empty() || item.find_first_of("=:") != std::string::npos ||
+               is_digit(item[0])) {
       return {};
     }
   }
@@ -48,7 +49,8 @@ Names list_in(const std::string& text, Lead lead) {
   // `Always zeros` and `Always Numeric` describe a value.
   const bool is_literal =
       RE2::FullMatch(values[0], code) && !has_word(values[0], "zero zeros zeroes");
-  return (has_blank || lead == Lead::always) && is_literal ? values : Names();
+  const bool is_flag = has_blank && (lead != Lead::none || values[0].size() == 1);
+  return (is_flag || lead == Lead::always) && is_literal ? values : Names();
 }
 
 Names list_in_note(const std::string& note, Lead lead) {
@@ -60,7 +62,8 @@ Names list_in_note(const std::string& note, Lead lead) {
       R"([\s:=]*)");
   static const RE2 later_sentences(R"((?s)\.(?:\s+\p{Lu}\p{Ll}.*)?$)");
   constexpr std::string_view kHedges =
-      "ex example examples such like if when unless not except include includes including format";
+      "also ex example examples such like if when unless not except include includes including "
+      "format";
   if (RE2::PartialMatch(note, open_end) || RE2::FullMatch(note, look_alike)) return {};
   re2::StringPiece rest(note);
   std::string always;

@@ -138,6 +138,13 @@ std::optional<std::uint32_t> figure_in(std::string_view cell, const Place& place
       "if a spreadsheet has turned a range such as 1-10 into a date, save that column as text");
 }
 
+/// Of a length such as `9,2`.
+std::optional<std::uint32_t> places_in(std::string_view length) {
+  const std::size_t mark = length.find_first_of(".,");
+  const bool has_places = mark != std::string_view::npos && length.size() - mark <= 3;
+  return has_places ? whole_number(length.substr(mark + 1)) : std::nullopt;
+}
+
 Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std::string& section) {
   Entry entry{{file, to_u32(row.line), 1}};
   if (std::ranges::contains(roles, Role::required)) entry.required = "no";
@@ -163,9 +170,7 @@ Entry entry_in(const Row& row, const Roles& roles, const std::string& file, std:
         break;
       case Role::length:
         entry.length = figure_in(cell, entry.place, "length");
-        if (const std::size_t mark = cell.find_first_of(".,");
-            mark != std::string::npos && cell.size() - mark <= 3 && !entry.places)
-          entry.places = whole_number(cell.substr(mark + 1));
+        if (!entry.places) entry.places = places_in(cell);
         break;
       case Role::places:
         entry.places = whole_number(cell);

@@ -117,7 +117,7 @@ void take_spelling(Column& column) {
   const auto says = [&](std::string_view words) { return has_word(column.notes, words); };
   if (column.date)
     column.has_zero_dates =
-        says("zero zeros zeroes") && says("if when no none") &&
+        says("zero zeros zeroes") && says("if when no none") && !says("never cannot must") &&
         is_zero_date(std::string(column.date->pattern().size(), '0'), *column.date);
   if (!column.is_number()) return;
   if (says("negative negatives credits") && says("parentheses parenthesis parens brackets"))

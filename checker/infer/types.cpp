@@ -91,6 +91,10 @@ std::vector<NumberFormat> number_formats_for(Fields values) {
   formats.push_back({.whole = true, .sign = Sign::overpunch});
   if (NumberFormat shown = as_shown_in(values, {});
       shown.is_for_show() && is_money(shown, values)) {
+    // `1.200 €` is more than a thousand.
+    if (shown.currency == "€")
+      formats.push_back(
+          {.sign = shown.sign, .decimal_mark = ',', .thousands_mark = '.', .currency = "€"});
     add_marks(shown);
     shown.sign = Sign::trailing;
     if (shown.is_for_show()) add_marks(shown);
@@ -249,10 +253,17 @@ bool take_as_numbers(Column& column, Fields fields) {
   swapped.decimal_mark = std::exchange(swapped.thousands_mark, '\0');
   if (swapped.decimal_mark == ',' && misfits_of(swapped) == fewest)
     column.doubts.emplace_back("its comma may be a decimal mark, and not one for thousands");
+  NumberFormat other = column.number;
+  other.decimal_mark = other.decimal_mark == '.' ? ',' : '.';
+  other.thousands_mark = other.decimal_mark == ',' ? '.' : '\0';
+  if (!other.currency.empty() && other.currency != "%" && misfits_of(other) == fewest &&
+      count_of(values, [](auto value) { return value.contains('.'); }) > 0)
+    column.doubts.emplace_back("its point may be a decimal mark, or one for thousands");
   return true;
 }
 
 void drop_type(Column& column) {
+  if (column.type == ColumnType::decimal) column.max_size = 0;
   column.type = ColumnType::text;
   column.is_digits = column.has_zero_dates = false;
   column.date.reset();

@@ -166,6 +166,7 @@ class Sending {
               options_.verifies ? deliver::uncompared(mapping_, unkept) : Names(), summary_);
     summary_.listings.push_back(results.listing());
     for (const auto& file : files_) file->commit();
+    mention_partial_totals(summary_, options_.waiting, console_);
     const auto has_pending = [](const LoadResults& load) {
       return std::ranges::contains(load, Fate::pending, &deliver::Result::fate);
     };

@@ -1,7 +1,7 @@
+#include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 #include "infer/sheet.hpp"
-#include "tests/support/harness.hpp"
 
 namespace flatproof::tests {
 namespace {
@@ -32,11 +32,29 @@ TEST_CASE("a note that lists values gives them all") {
 }
 
 TEST_CASE("a note that may leave a value out, or only looks like a list, gives none") {
-  for (const char* note :
-       {"e.g. USD, EUR", "USD, EUR, etc.", "A, B, ...", "Example: ABC, DEF", "Must not be: A, B",
-        "A or B. Use C if the worker has left", "0 = None, 6 = High, 1-5 = Low", "A-Z, 0-9", "N/A",
-        "9,2", "USD", "Always zeros", "Always Numeric", "Must be UNIQUE", "Last, First",
-        "Format: XXX, NNN", "Required for ACH or WIRE payments", "Blank or spaces"}) {
+  for (const char* note : {"e.g. USD, EUR",
+                           "USD, EUR, etc.",
+                           "A, B, ...",
+                           "Example: ABC, DEF",
+                           "Must not be: A, B",
+                           "A or B. Use C if the worker has left",
+                           "0 = None, 6 = High, 1-5 = Low",
+                           "A-Z, 0-9",
+                           "N/A",
+                           "9,2",
+                           "USD",
+                           "Always zeros",
+                           "Always Numeric",
+                           "Must be UNIQUE",
+                           "Last, First",
+                           "Format: XXX, NNN",
+                           "Required for ACH or WIRE payments",
+                           "Blank or spaces",
+                           "1 - 100 or blank",
+                           "Values: 01 - 12, 99",
+                           "A: Active, T: Left, Lv: Leave",
+                           "REG, OVT. Also BON",
+                           "ZIP or blank"}) {
     INFO(note);
     CHECK(values_in(note).empty());
   }
