@@ -42,7 +42,9 @@ std::optional<Case> CaseMaker::find(const std::vector<Way>& ways,
                                     const std::function<bool(Case&, const Observed&)>& is_wanted) {
   constexpr std::uint64_t kTriesInARound = 40;
   constexpr std::uint64_t kMostTries = 2 * kMostRows * kTriesInARound;
-  Random random(1);
+  // With one seed, all cases would share a row, and a rule that came to refuse it would fail them
+  // all.
+  Random random(++searches_);
   std::optional<Case> best;
   for (std::uint64_t tries = 0; tries < kMostTries && (!best || best->expected.size() > 1);
        ++tries) {

@@ -29,6 +29,7 @@ class CaseMaker {
   std::string spec_path_;
   generate::Workshop plausible_;
   generate::Workshop edge_;
+  std::uint64_t searches_ = 0;
 };
 
 }  // namespace flatproof::fuzz

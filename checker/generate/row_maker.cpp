@@ -38,6 +38,14 @@ const Expression* text_to_exceed(const Expression& comparison) {
   return is_order ? &less : nullptr;
 }
 
+/// Whether it bounds a value within the row. A draw would use up the room of one that climbs from
+/// row to row.
+bool has_limit(const plan::Rule& rule) {
+  return reads_only_its_row(rule) && std::ranges::any_of(comparisons_in(rule), [](auto* each) {
+           return each->outcomes != spec::Expression::kEqual;
+         });
+}
+
 }  // namespace
 
 RowMaker::RowMaker(logic::Claims& claims, const plan::Plan& plan, TableId table, Samplers& samplers,
@@ -216,21 +224,18 @@ void RowMaker::vary(const Draft& draft, const plan::Rule& rule, const std::vecto
 /// Goes on until the rule passes, or until there seems to be nothing new to try.
 bool RowMaker::mend(const Draft& draft, const Demand& demand, int& tries, Random& random) {
   constexpr int kRoundsToASolve = 32;
+  constexpr int kDrawsBeforeNudges = 16;
   const std::vector<ColumnId> levers = levers_of(draft, demand);
   const auto passes = [&] {
     draft.assembler.compute(draft.placed, draft.inner);
     return !compose::fails(*demand.rule, compose::RowScope(plan_, draft.placed, draft.inner));
   };
-  // A nudge leaves a value at its limit, where a small change to the rule would refuse it.
-  constexpr int kDrawsBeforeNudges = 4;
-  const std::vector<const spec::Expression*> comparisons = comparisons_in(*demand.rule);
-  const bool has_limit = !levers.empty() && std::ranges::any_of(comparisons, [](auto* each) {
-    return each->outcomes != spec::Expression::kEqual;
-  });
-  for (int draws = 0; has_limit && draws < kDrawsBeforeNudges; ++draws) {
-    const ColumnId id = random.pick(levers);
-    sources_[id].draw(random, draft.row().fields[id]);
-    if (passes()) return true;
+  if (avoids_limits && !levers.empty() && has_limit(*demand.rule)) {
+    for (int draws = 0; draws < kDrawsBeforeNudges; ++draws) {
+      const ColumnId id = random.pick(levers);
+      sources_[id].draw(random, draft.row().fields[id]);
+      if (passes()) return true;
+    }
   }
   absl::flat_hash_set<std::string> tried;
   for (int round = 0, repeats = 0;

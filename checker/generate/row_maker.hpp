@@ -47,6 +47,9 @@ class RowMaker {
 
   plan::TableLogic logic;
 
+  /// A nudge is quick, but leaves a value at its limit, where any tightening would refuse it.
+  bool avoids_limits = false;
+
   /// Set if no row of the table can pass. It names the rules.
   [[nodiscard]] const std::optional<Error>& contradiction() const { return contradiction_; }
 

@@ -17,9 +17,11 @@ Workshop::Workshop(const plan::Plan& of, Mode how, std::uint64_t rows)
 }
 
 RowMaker& Workshop::maker(TableId table) {
+  constexpr std::uint64_t kFewRows = 100;  // a file that someone may keep as a case
   if (!makers_[table]) {
     makers_[table] = std::make_unique<RowMaker>(
         claims, plan, table, samplers_[plan.spec.table(table).layout], mode, limits_);
+    makers_[table]->avoids_limits = mode == Mode::plausible && most_rows <= kFewRows;
   }
   return *makers_[table];
 }

@@ -8,7 +8,7 @@ namespace {
 
 using spec::Span;
 
-constexpr std::string_view kNumberParts = "0123456789.,-+$()";
+constexpr std::string_view kNumberParts = "0123456789.,-+$()%";
 constexpr std::uint32_t kLongestNumber = 18;
 
 template <typename Test>

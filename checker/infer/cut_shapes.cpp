@@ -88,14 +88,14 @@ void join_addresses(const Grid& grid, Cuts& cuts) {
   }
 }
 
-/// As in `($35.10)`. The other rows have a space there, or their last digit.
-void cut_after_brackets(const Grid& grid, Cuts& cuts) {
+/// As in `7.5%` and `($35.10)`. Rows with no bracket have a space there, or their last digit.
+void cut_after_suffixes(const Grid& grid, Cuts& cuts) {
   for (std::uint32_t at = 3; at < grid.width(); ++at) {
     const bool closes_amount = grid[at].characters.contains(')') &&
-                               grid[at].has_only("0123456789)") && grid[at - 1].is_digits() &&
+                               grid[at].has_only("0123456789)") &&
                                grid[at - 3].characters.find_first_of(".,") != std::string::npos;
-    if (!closes_amount) continue;
-    cuts.join({at - 3, 4});
+    if (!grid[at - 1].is_digits() || !(closes_amount || grid[at].has_only("%"))) continue;
+    cuts.join(closes_amount ? Span{at - 3, 4} : Span{at - 1, 2});
     cuts.cut(at + 1);
   }
 }
@@ -138,7 +138,7 @@ void cut_at_shapes(const Grid& grid, Cuts& cuts) {
   cut_dates(grid, cuts, [](auto& format) { return format.pattern().size() >= 8; });
   cut_dates(grid, cuts, [](auto& format) { return format.pattern().size() < 8; });
   join_addresses(grid, cuts);
-  cut_after_brackets(grid, cuts);
+  cut_after_suffixes(grid, cuts);
   cut_signs(grid, cuts);
 }
 

@@ -22,7 +22,10 @@ std::string first_word(const Row& row) {
 void mark_total_row(Draft& draft) {
   Table& data = draft.tables.front();
   Table& totals = draft.tables.back();
-  if (draft.tables.size() != 2 || !totals.marker.empty() || totals.label) return;
+  const bool is_only_last = draft.tables.size() == 2 && data.marker.empty() &&
+                            totals.marker.empty() && !totals.label &&
+                            totals.rows[0] == &draft.rows.back();
+  if (!is_only_last) return;
   for (std::uint32_t field = 0; field < totals.rows[0]->width(); ++field) {
     if (!is_blank(totals.rows[0]->fields[field]) ||
         std::ranges::any_of(data.fields({field, 1}), is_blank))

@@ -284,7 +284,9 @@ void find_tables(Draft& draft) {
   };
   if (draft.is_fixed()) {
     for (std::uint32_t width = 2; width <= 4; ++width) try_marker({0, width});
-    for (std::uint32_t offset = 1; offset <= kLastMarkerOffset && !best->marks_all(); ++offset)
+    // A few rows differ somewhere by chance.
+    const std::uint32_t last = draft.rows.size() < 5 ? 0 : kLastMarkerOffset;
+    for (std::uint32_t offset = 1; offset <= last && !best->marks_all(); ++offset)
       try_marker({offset, 1});
   }
   draft.tables = best->tables();

@@ -289,10 +289,14 @@ void find_type(Column& column, Fields fields, bool is_fixed) {
   if (take_as_numbers(column, fields) && !is_identifier(column, values, is_fixed)) return;
   drop_type(column);
   const auto is_indented = [](std::string_view field) {
-    return field.starts_with(' ') && !field.ends_with(' ');
+    return field.starts_with(' ') && !is_blank(field);
   };
-  column.padding =
-      count_of(fields, is_indented) * 2 > values.size() ? Padding::before : Padding::after;
+  const auto ends_short = [](std::string_view field) {
+    return field.ends_with(' ') && !is_blank(field);
+  };
+  const bool is_right_aligned =
+      count_of(fields, is_indented) * 2 > values.size() && count_of(fields, ends_short) == 0;
+  column.padding = is_right_aligned ? Padding::before : Padding::after;
 }
 
 }  // namespace flatproof::infer

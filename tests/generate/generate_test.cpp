@@ -67,6 +67,23 @@ TEST_CASE("a large file passes, has the rows that were asked for, and is the sam
   }
 }
 
+TEST_CASE("a small file keeps off the limit that one field sets another") {
+  const Sandbox sandbox;
+  write_file("spec.toml", R"(version = 1
+format = "delimited"
+rule = [{ check = "ASSERT", parameter = "goal >= paid" }]
+[[table]]
+name = "loan"
+columns = [{ name = "{}", each = ["goal", "paid"], type = "decimal", required = true }])");
+  const Names rows = split(run({"generate", "spec.toml", "--rows", "100"}).out, '\n');
+  const auto is_at_limit = [](const std::string& row) {
+    const Names fields = split(row, ',');
+    return fields.size() == 2 && fields[0] == fields[1];
+  };
+  REQUIRE(rows.size() >= 100);
+  CHECK(std::ranges::count_if(rows, is_at_limit) < 3);
+}
+
 TEST_CASE("edge files hold what breaks readers, and plausible ones do not") {
   const std::string spec = root() / "rules" / "workers.toml";
   const std::string edge = run({"generate", spec, "--rows", "300", "--edge"}).out;
