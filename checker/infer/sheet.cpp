@@ -248,6 +248,7 @@ void mark(Table& table, bool is_fixed) {
   // The sample may have made a marker longer than its field, by chance.
   if (is_fixed) table.marker.resize(std::min<std::size_t>(table.marker.size(), column->span.width));
   drop_type(*column);
+  if (table.marker.size() == column->span.width) column->padding = spec::Padding::after;
   column->is_marker = true;
   column->required = column->sensitive = false;
   column->max_size = 0;

@@ -46,6 +46,7 @@ struct Meaning {
   bool has_point = false;                // a picture has said whether the point is written
   std::optional<std::uint32_t> width{};  // of its picture or its format
   std::uint32_t length = 0;              // as it is stated
+  std::uint32_t digits = 0;              // of a type such as `Decimal(9,2)`
   bool is_packed = false;
   bool is_optional = false;  // the sheet says so
 };

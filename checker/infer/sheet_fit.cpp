@@ -93,7 +93,7 @@ Meanings by_field(Meanings meanings) {
   std::erase_if(meanings, [](const Meaning& meaning) { return meaning.column.place.line == 0; });
   for (std::uint32_t i = 0; i < meanings.size(); ++i) {
     Column& column = meanings[i].column;
-    const std::uint32_t length = meanings[i].length;
+    const std::uint32_t length = meanings[i].digits > 0 ? meanings[i].digits : meanings[i].length;
     const bool is_bounded =
         column.is_number() && std::cmp_greater(length, column.number.implied_places);
     if (column.type == spec::ColumnType::text || is_bounded) column.max_size = length;

@@ -71,11 +71,16 @@ void take_places(int places, Meaning& meaning) {
 /// Such as `Numeric`, `CHAR(10)`, `N2` or `Decimal(9,2)`.
 void take_word(const std::string& text, Meaning& meaning) {
   static const RE2 sized(R"(\(\s*(\d{1,5})\s*\))");
+  static const RE2 with_digits(R"(\(\s*(\d{1,2})\s*[,.]\s*\d)");
   static const RE2 with_places(R"((?:^N|\d\s*[,.]\s*)(\d{1,2})\b)");
   Column& column = meaning.column;
-  if (has_word(text,
-               "a an x alpha alphanumeric alphanum alphabetic char character varchar nvarchar "
-               "string text id")) {
+  if (has_word(text, "y yes") && has_word(text, "n no")) {
+    // The `N` is not for numeric.
+    if (has_word(text, "y")) column.one_of = {"Y", "N"};
+  } else if (has_word(
+                 text,
+                 "a an x alpha alphanumeric alphanum alphabetic char character varchar nvarchar "
+                 "string text id")) {
     column.type = ColumnType::text;
   } else if (has_word(text, "date dt d datetime timestamp")) {
     meaning.lacks_format = true;
@@ -94,6 +99,7 @@ void take_word(const std::string& text, Meaning& meaning) {
   meaning.has_type = true;
   if (column.is_number()) column.padding = spec::Padding::both;
   if (std::uint32_t width = 0; RE2::PartialMatch(text, sized, &width)) meaning.width = width;
+  RE2::PartialMatch(text, with_digits, &meaning.digits);
   if (int places = 0; RE2::PartialMatch(text, with_places, &places)) take_places(places, meaning);
 }
 
@@ -132,7 +138,9 @@ void take_list(Names values, Meaning& meaning) {
   Column& column = meaning.column;
   if (values.empty() || column.date || meaning.lacks_format || column.type == ColumnType::decimal)
     return;
-  if (column.type != ColumnType::integer) drop_type(column);
+  const auto is_number = [](const std::string& value) { return parse_number(value).exact(); };
+  if (column.type != ColumnType::integer || !std::ranges::all_of(values, is_number))
+    drop_type(column);
   column.one_of = std::move(values);
   meaning.has_type = true;
 }

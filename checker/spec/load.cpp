@@ -47,8 +47,8 @@ void refuse_derived_key(const Node& record, const Node& document) {
             return equal_ignoring_case(part.name(), name);
           }))
         key->fail(fmt::format("`{}` is derived, but a record's key is the file's own", name),
-                  "use the column that it is derived from, or a change to the map would make old "
-                  "records new");
+                  "use this row's own columns, or a change to a map would make old records new; "
+                  "for a period that only a header has, send each with a --ledger of its own");
     }
   }
 }
