@@ -23,6 +23,7 @@ class Number : public ColumnTest {
         format_(binding.column().number),
         integer_(type == ColumnType::integer) {
     format_.whole |= integer_;
+    others_ = other_spellings(format_, {});
   }
 
   void find_failures(Rows& rows, RowList& failures) const override {
@@ -74,8 +75,16 @@ class Number : public ColumnTest {
 
  private:
   [[nodiscard]] Message help_for(std::string_view text) const {
-    std::vector<NumberFormat> fitting = other_spellings(format_, {&text, 1});
-    std::erase_if(fitting, [&](const NumberFormat& other) { return !reads(other, text); });
+    std::vector<NumberFormat> fitting;
+    const auto add_fitting = [&](const std::vector<NumberFormat>& others) {
+      std::ranges::copy_if(others, std::back_inserter(fitting),
+                           [&](const NumberFormat& other) { return reads(other, text); });
+    };
+    if (as_shown_in({&text, 1}, format_) == format_) {
+      add_fitting(others_);
+    } else {
+      add_fitting(other_spellings(format_, {&text, 1}));
+    }
     if (!fitting.empty())
       return Message("if the whole column is written so, {} would read it",
                      keys_that_fit(format_, fitting, text));
@@ -85,6 +94,7 @@ class Number : public ColumnTest {
     return near_miss(text, [&](auto tried) { return reads(format_, tried); });
   }
 
+  std::vector<NumberFormat> others_;  // for a text with no currency or brackets of its own
   NumberFormat format_;
   bool integer_;
 };

@@ -145,9 +145,8 @@ void doubt_few_rows(Draft& draft) {
 
 Column& column_at(Table& table, Span span) {
   const auto find = [&] {
-    return std::ranges::find_if(table.columns, [&](const Column& column) {
-      return column.span.offset == span.offset && column.span.width == span.width;
-    });
+    return std::ranges::find_if(table.columns,
+                                [&](const Column& column) { return coincide(column.span, span); });
   };
   if (find() != table.columns.end()) return *find();
   std::vector<Column> columns{column_of(table, span, true)};

@@ -16,6 +16,10 @@ inline constexpr std::size_t kLongestMarker = 12;
   return one.offset < other.end() && other.offset < one.end();
 }
 
+[[nodiscard]] inline bool coincide(spec::Span one, spec::Span other) {
+  return one.offset == other.offset && one.width == other.width;
+}
+
 /// A row of the sample.
 struct Row {
   std::uint64_t line = 0;  // 0 past the first part that was not read

@@ -34,9 +34,8 @@ std::vector<const Figure*> Figures::like(const std::vector<Decimal>& values) con
 }
 
 const Figure* Figures::at(spec::Span span) const {
-  const auto found = std::ranges::find_if(by_digits_, [&](const auto& entry) {
-    return entry.second.span.offset == span.offset && entry.second.span.width == span.width;
-  });
+  const auto found = std::ranges::find_if(
+      by_digits_, [&](const auto& entry) { return coincide(entry.second.span, span); });
   return found != by_digits_.end() ? &found->second : nullptr;
 }
 

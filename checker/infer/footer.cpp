@@ -36,8 +36,7 @@ void mark_total_row(Draft& draft) {
   data.doubts.push_back(
       where(*totals.rows[0]) +
       " looks like the totals, but would be loaded; it needs a table with a `when`");
-  data.rows.append_range(totals.rows);
-  std::ranges::sort(data.rows);
+  data.rows.push_back(totals.rows[0]);
   draft.tables.pop_back();
 }
 

@@ -12,9 +12,8 @@ namespace flatproof::infer {
 namespace {
 
 const Column* column_with(const Table& table, spec::Span span) {
-  const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
-    return column.span.offset == span.offset && column.span.width == span.width;
-  });
+  const auto found = std::ranges::find_if(
+      table.columns, [&](const Column& column) { return coincide(column.span, span); });
   return found != table.columns.end() ? &*found : nullptr;
 }
 

@@ -16,8 +16,7 @@ using spec::Span;
 bool has_room(const Table& table, Span span) {
   return std::ranges::none_of(table.columns, [&](const Column& column) {
     return (column.is_in_total || column.is_marker) && overlap(column.span, span) &&
-           (column.is_marker || column.span.offset != span.offset ||
-            column.span.width != span.width);
+           (column.is_marker || !coincide(column.span, span));
   });
 }
 
@@ -47,8 +46,7 @@ bool can_state(const Draft& draft, const Measure& measure) {
          take_as_numbers(probe, table.fields(span_of(draft, measure))) &&
          (measure.condition.empty() ||
           std::ranges::any_of(table.columns, [&](const Column& column) {
-            return column.span.offset == measure.code.offset &&
-                   column.span.width == measure.code.width && column.type == spec::ColumnType::text;
+            return coincide(column.span, measure.code) && column.type == spec::ColumnType::text;
           }));
 }
 

@@ -68,7 +68,7 @@ std::vector<spec::Span> Tally::columns() const {
 
 Decimal Tally::sum(spec::Span span) const {
   for (const Addend& addend : addends_) {
-    if (addend.span.offset == span.offset && addend.span.width == span.width) return addend.sum;
+    if (coincide(addend.span, span)) return addend.sum;
   }
   if (span.end() > digits_.size()) return Decimal::unknown();
   Decimal sum = Decimal::of(0);

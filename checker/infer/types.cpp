@@ -102,12 +102,14 @@ std::vector<NumberFormat> number_formats_for(Fields values) {
   return formats;
 }
 
+/// How many filled fields have spaces before their value, and how many after.
+std::pair<std::size_t, std::size_t> count_padded(Fields fields) {
+  return {count_of(fields, [](auto field) { return !is_blank(field) && field.starts_with(' '); }),
+          count_of(fields, [](auto field) { return !is_blank(field) && field.ends_with(' '); })};
+}
+
 Padding padding_of_numbers(Fields fields, Fields values) {
-  const auto is_filled = [](std::string_view field) { return !is_blank(field); };
-  const std::size_t before =
-      count_of(fields, [&](auto field) { return is_filled(field) && field.starts_with(' '); });
-  const std::size_t after =
-      count_of(fields, [&](auto field) { return is_filled(field) && field.ends_with(' '); });
+  const auto [before, after] = count_padded(fields);
   if (before + after == 0)
     return count_of(values, is_zero_filled) > 0 ? Padding::none : Padding::before;
   if (before > 0 && after > 0) return Padding::both;
@@ -288,15 +290,8 @@ void find_type(Column& column, Fields fields, bool is_fixed) {
   }
   if (take_as_numbers(column, fields) && !is_identifier(column, values, is_fixed)) return;
   drop_type(column);
-  const auto is_indented = [](std::string_view field) {
-    return field.starts_with(' ') && !is_blank(field);
-  };
-  const auto ends_short = [](std::string_view field) {
-    return field.ends_with(' ') && !is_blank(field);
-  };
-  const bool is_right_aligned =
-      count_of(fields, is_indented) * 2 > values.size() && count_of(fields, ends_short) == 0;
-  column.padding = is_right_aligned ? Padding::before : Padding::after;
+  const auto [before, after] = count_padded(fields);
+  column.padding = before * 2 > values.size() && after == 0 ? Padding::before : Padding::after;
 }
 
 }  // namespace flatproof::infer

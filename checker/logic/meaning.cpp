@@ -46,10 +46,9 @@ std::string Meaning::name_of(const spec::ColumnRef& ref) const {
     const std::string definition =
         derivation.expression
             ? own.name_of(*derivation.expression)
-            : fmt::format(
-                  "{} {} {} {}", own.name_of_key(derivation),
-                  is_recipe ? decltype(derivation.map->digest())() : derivation.map->digest(), part,
-                  derivation.defaults.size() > 0 ? derivation.defaults[part] : "");
+            : fmt::format("{} {} {} {}", own.name_of_key(derivation),
+                          is_recipe ? 0 : derivation.map->digest(), part,
+                          derivation.defaults.size() > 0 ? derivation.defaults[part] : "");
     name += std::to_string(std::hash<std::string>()(definition));
   }
   if (ref.reach == Reach::own && naming_ == Naming::by_position) {

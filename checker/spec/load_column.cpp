@@ -32,6 +32,13 @@ std::uint32_t parse_position(std::string_view text) {
   return error == std::errc() && end == text.end() && position <= kLastPosition ? position : 0;
 }
 
+bool is_currency(std::string_view text) {
+  // The pattern takes milliseconds to compile, which the usual ones are spared.
+  if (currency_in(text) == text) return true;
+  static const pattern::Pattern symbol(R"([\pL\p{Sc}]{0,5})");
+  return symbol.matches(text);
+}
+
 NumberFormat read_number_format(const Node& node, const Node& document, ColumnType type) {
   NumberFormat format{.whole = type == ColumnType::integer};
   if (const Node* scale = node.find("scale")) {
@@ -39,12 +46,8 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
     format.whole = true;
   }
   if (const Node* sign = node.find("sign")) {
-    format.sign = sign->choice<Sign>({{"leading", Sign::leading},
-                                      {"trailing", Sign::trailing},
-                                      {"overpunch", Sign::overpunch},
-                                      {"none", Sign::none},
-                                      {"any", Sign::any},
-                                      {"brackets", Sign::brackets}});
+    format.sign =
+        static_cast<Sign>(sign->index_in({kSignNames.begin(), kSignNames.end()}, sign->key));
   }
   const auto nearest_key = [&](std::string_view key) {
     return node.find(key) != nullptr ? node.find(key) : document.find(key);
@@ -60,8 +63,7 @@ NumberFormat read_number_format(const Node& node, const Node& document, ColumnTy
     format.thousands_mark = mark->scalar[0];
   }
   if (const Node* currency = node.find("currency")) {
-    static const pattern::Pattern symbol(R"([\pL\p{Sc}]{0,5}|%)");
-    if (!symbol.matches(currency->text()))
+    if (!is_currency(currency->text()))
       currency->fail(R"(`currency` is a symbol or a code, such as "$" or "EUR")");
     format.currency = currency->scalar;
     if (format.has_punches() && !format.currency.empty())
